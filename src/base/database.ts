@@ -3,14 +3,14 @@ import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as duckdb from "@duckdb/node-api";
+import bindings from "@duckdb/node-bindings";
 import { asScratchError } from "./errors.js";
 import { withoutLeftovers } from "./leftovers.js";
 import { identifier, literal } from "./sql.js";
 import type { Value } from "./values.js";
 
 /** The name by which another connection, or a view in another database, reaches the tables. */
-export const CATALOG = "held";
-const ROW_GROUP_SIZE = 16_384;
+export const CATALOG = "memory";
 
 /** Adds rows of text to a scratch table. They can be read once it is closed. */
 export interface TableWriter {
@@ -21,7 +21,9 @@ export interface TableWriter {
 
 /** A DuckDB database that never reaches the network. */
 export class Database {
+  private static ahead?: Promise<Database>;
   private scratchCount = 0;
+  private readonly scratchTables = new Set<string>();
   private isConfined = false;
   private readonly writers = new Set<TableWriter>();
 
@@ -31,7 +33,18 @@ export class Database {
     private readonly folder: string,
   ) {}
 
-  static async open(): Promise<Database> {
+  /** DuckDB starts on a thread of its own, so a command asks for it before it loads the rest of its code. */
+  static openAhead(): void {
+    Database.ahead ??= Database.start();
+  }
+
+  static open(): Promise<Database> {
+    const opening = Database.ahead ?? Database.start();
+    Database.ahead = undefined;
+    return opening;
+  }
+
+  private static async start(): Promise<Database> {
     const folder = join(tmpdir(), `clinstats-${randomUUID()}`);
     const instance = await duckdb.DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
@@ -42,10 +55,7 @@ export class Database {
       error_on_division_by_zero: "false",
       lambda_syntax: "ENABLE_SINGLE_ARROW",
     });
-    const connection = await instance.connect();
-    // DuckDB gives each thread whole row groups, and by default a study's episodes would all fit in one.
-    await connection.run(`ATTACH ':memory:' AS ${CATALOG} (ROW_GROUP_SIZE ${ROW_GROUP_SIZE}); USE ${CATALOG}`);
-    return new Database(instance, connection, folder);
+    return new Database(instance, await instance.connect(), folder);
   }
 
   async run(sql: string): Promise<void> {
@@ -73,14 +83,13 @@ export class Database {
 
   /** For large numeric results: one array a column, with NaN for NULL. */
   async numbers(sql: string): Promise<Float64Array[]> {
-    const result = await this.connection.run(sql);
+    const result = await this.connection.run(`SELECT coalesce(COLUMNS(*)::DOUBLE, 'nan') FROM (${sql})`);
     const columns = Array.from({ length: result.columnCount }, () => new Float64Array(result.rowCount));
     for (let index = 0, start = 0; index < result.chunkCount; index++) {
-      const chunk = result.getChunk(index);
-      const rowCount = chunk.rowCount;
-      columns.forEach((column, position) => {
-        const vector = chunk.getColumnVector(position);
-        for (let row = 0; row < rowCount; row++) column[start + row] = Number(vector.getItem(row) ?? NaN);
+      const { chunk, rowCount } = result.getChunk(index);
+      columns.forEach(({ buffer }, position) => {
+        const bytes = bindings.vector_get_data(bindings.data_chunk_get_vector(chunk, position), 8 * rowCount);
+        new Uint8Array(buffer).set(bytes, 8 * start);
       });
       start += rowCount;
     }
@@ -124,6 +133,7 @@ export class Database {
   async materialise(query: string): Promise<string> {
     const table = `scratch_${++this.scratchCount}`;
     await this.run(`CREATE TABLE ${table} AS ${query}`);
+    this.scratchTables.add(table);
     return table;
   }
 
@@ -132,7 +142,7 @@ export class Database {
     const table = await this.materialise(
       `SELECT ${columns.map((name) => `NULL::VARCHAR AS ${identifier(name)}`).join(", ")} LIMIT 0`,
     );
-    const appender = await this.connection.createAppender(table, "main", CATALOG);
+    const appender = await this.connection.createAppender(table);
     const writer: TableWriter = {
       table,
       add(row) {
@@ -175,7 +185,12 @@ export class Database {
   }
 
   async drop(...tables: string[]): Promise<void> {
+    for (const table of tables) this.scratchTables.delete(table);
     if (tables.length) await this.run(tables.map((table) => `DROP TABLE IF EXISTS ${table}`).join(";"));
+  }
+
+  dropScratch(): Promise<void> {
+    return this.drop(...this.scratchTables);
   }
 
   close(): void {

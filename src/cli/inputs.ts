@@ -76,11 +76,17 @@ export function namesTranscripts(flags: object, inputs: readonly string[]): bool
   return /transcript/i.test(JSON.stringify([flags, recipes.map((path) => readFileSync(path, "utf8"))]));
 }
 
+/** Call this before importing the code that will use the study. */
+export async function startDatabase(): Promise<void> {
+  (await import("../base/database.js")).Database.openAhead();
+}
+
 export async function withStudy(
   inputs: string[],
   options: StudyOptions & { where?: Where },
   use: (study: Study, narrowing: Narrowing) => Promise<void>,
 ): Promise<void> {
+  await startDatabase();
   const { openStudy } = await import("../load/open.js");
   const given = inputs.length ? inputs : defaultInput();
   const { recipes, where } = await narrowingOf(inputs, options.where);

@@ -1,10 +1,10 @@
 import { Command } from "commander";
+import type { WidthOption } from "../charts/theme.js";
 import type { StudyOptions } from "../load/options.js";
 import { sharedFlags, type Flag } from "../questions/shared/flags.js";
 import type { Question, View } from "../questions/shared/question.js";
-import type { WidthOption } from "../charts/theme.js";
 import { declareFlags, type FormatFlag } from "./flags.js";
-import { addInputs, namesTranscripts, needsOf, withStudy } from "./inputs.js";
+import { addInputs, namesTranscripts, needsOf, startDatabase, withStudy } from "./inputs.js";
 
 type CommandFlags = StudyOptions & FormatFlag & WidthOption & { plot?: string };
 
@@ -37,7 +37,7 @@ export function questionCommand(name: string, question: Question): Command {
     if (flags.plot !== undefined) (await import("../report/plots.js")).chartFormatOf(flags.plot);
     const planned = question.withoutStudy?.(flags, inputs.length > 0);
     if (planned) return printView(name, await planned, flags);
-    // The code that answers loads while DuckDB reads.
+    await startDatabase();
     const [shown] = [question.show(), import("./print.js")];
     const named = Object.entries(flags).filter(([option]) => own[option]?.namesColumns);
     const needs = needsOf([named.map(([, value]) => value as unknown), question.reads?.(flags)]);

@@ -7,7 +7,7 @@ import type { StudyOptions } from "../load/options.js";
 import type { WriteReportOptions } from "../report/write.js";
 import { EXAMPLE_ABOUT, usesExample } from "./default-input.js";
 import { addFlags, commaList } from "./flags.js";
-import { addInputs, namesTranscripts, needsOf, reportInputs, withStudy } from "./inputs.js";
+import { addInputs, namesTranscripts, needsOf, reportInputs, startDatabase, withStudy } from "./inputs.js";
 import { printLine } from "./output.js";
 
 type ReportFlags = WriteReportOptions & StudyOptions & { report?: string; out: string };
@@ -25,11 +25,11 @@ function commandLine(args: readonly string[], shown: (path: string) => string): 
 }
 
 async function report(inputs: string[], flags: ReportFlags & { report: string }): Promise<void> {
+  await startDatabase();
+  if (!flags.html && !flags.transcripts) (await import("../charts/draw-aside.js")).startDrawing();
   const { Layout } = await import("../report/layout.js");
   const exclude = new Layout(flags.out, basename(flags.report, extname(flags.report))).paths;
-  // The study loads on DuckDB's threads while this one reads the code that writes, and another the code that draws.
   const writer = import("../report/write.js");
-  if (!flags.html && !flags.transcripts) (await import("../charts/draw-aside.js")).startDrawing();
   await withStudy(
     inputs,
     {

@@ -1,6 +1,7 @@
 import type { Database } from "../base/database.js";
 import { InputError } from "../base/errors.js";
 import { identifier, withValue } from "../base/sql.js";
+import { markSql, NO_MARK } from "../study/marks.js";
 import { sourceName, type Draft } from "./draft.js";
 import { isBlankSql, valueSql } from "./typing.js";
 
@@ -17,10 +18,10 @@ export const RUBRICS_TABLE = `CREATE TABLE ${RUBRICS}
   (__rubric BIGINT, __slot INTEGER, ${RUBRIC_COLUMNS.map((column) => `${column} VARCHAR`).join(", ")})`;
 
 /** `__indices` holds the rows' places in their file, if they were numbered. */
-export const BUNDLE_COLUMNS = "__rubric BIGINT, __marks TINYINT[], __indices INTEGER[]";
+export const BUNDLE_COLUMNS = "__rubric BIGINT, __marks VARCHAR, __indices INTEGER[]";
 
 /** The mark of a verdict that is neither 1, 0 nor blank. It is refused as a number out of range. */
-const INVALID_MARK = "9";
+export const INVALID_MARK = "9";
 
 export function isRubricColumn(column: string): boolean {
   return RUBRIC_COLUMNS.includes(column);
@@ -30,7 +31,7 @@ export function isRubricColumn(column: string): boolean {
 export function unbundled(bundles: string, columns: readonly string[]): string {
   const described = columns.filter(isRubricColumn).map((column) => `r.${column}`);
   return `(SELECT b.* EXCLUDE (__rubric, __marks, __indices), ${described.join(", ")},
-      b.__marks[r.__slot] AS met,
+      ${markSql("b", "r")} AS met,
       coalesce(b.__indices[r.__slot], 0) AS __index
     FROM ${bundles} AS b JOIN ${RUBRICS} AS r ON b.__rubric = r.__rubric)`;
 }
@@ -51,7 +52,7 @@ export async function bundledRows(
   const met = alias("met");
   const mark = `CASE WHEN ${met} = '1' OR ${met} = '0' THEN ${met}
     WHEN ${met} IN ('true', 'True', 'TRUE') THEN '1' WHEN ${met} IN ('false', 'False', 'FALSE') THEN '0'
-    ELSE ${withValue(typed("met"), (value) => `CASE WHEN ${value} IS NULL THEN '-' WHEN ${value} = 1 THEN '1' WHEN ${value} = 0 THEN '0' ELSE '${INVALID_MARK}' END`)} END`;
+    ELSE ${withValue(typed("met"), (value) => `CASE WHEN ${value} IS NULL THEN '${NO_MARK}' WHEN ${value} = 1 THEN '1' WHEN ${value} = 0 THEN '0' ELSE '${INVALID_MARK}' END`)} END`;
   const bundles = await db.materialise(`SELECT ${shared.map(alias).join(", ")}, string_agg(${mark}, '') AS marks,
       string_agg(concat(${described.map(alias).join(", chr(0), ")}), chr(0)) AS rubric,
       ${isNumbered ? "list(index)" : "NULL::INTEGER[]"} AS indices
@@ -75,7 +76,7 @@ export async function bundledRows(
   const named = (column: string): string => `${typed(column)} AS ${identifier(column)}`;
   await db.run(`INSERT INTO ${RUBRICS} BY NAME SELECT __rubric, __slot, ${described.map(named).join(", ")}
       FROM (SELECT number AS __rubric, unnest(range(1, size + 1)) AS __slot, ${spread.join(", ")} FROM ${cells});
-    INSERT INTO ${table} BY NAME SELECT ${id} AS __source, ${number} AS __rubric, try_cast(string_split(marks, '') AS TINYINT[]) AS __marks, indices AS __indices,
+    INSERT INTO ${table} BY NAME SELECT ${id} AS __source, ${number} AS __rubric, marks AS __marks, indices AS __indices,
       ${shared.map(named).join(", ")} FROM ${bundles} JOIN ${rubrics} USING (rubric)`);
   await db.drop(bundles, rubrics);
   return total!.rows ?? 0;

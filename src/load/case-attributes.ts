@@ -84,7 +84,7 @@ export async function numberCases(staging: Staging, rows: Rows, failed: string):
   const isSplit = has("cluster") ? "min(cluster) <> max(cluster)" : "false";
   const cases = await staging.db
     .materialise(`SELECT *, (row_number() OVER (ORDER BY ${order}, case_id))::INTEGER AS __case,
-      (dense_rank() OVER (ORDER BY ${order}))::INTEGER AS __cluster
+      ${has("cluster") ? `(dense_rank() OVER (ORDER BY ${order}))::INTEGER` : "__case"} AS __cluster
     FROM (SELECT ${key} ${agreed.join("")}, ${isSplit} AS __split FROM ${rows.relation} AS r GROUP BY ${key})`);
   if (has("cluster") && (await staging.db.number(`SELECT count(*) FROM ${cases} WHERE __split`)))
     await refuseSplitCases(staging, rows, key);

@@ -2,9 +2,9 @@ import { InputError } from "../base/errors.js";
 import { identifier, identifiers, literals, sameIn } from "../base/sql.js";
 import type { Value } from "../base/values.js";
 import { listOf, plural, quoted } from "../base/words.js";
+import type { DuplicatePolicy } from "../study/assembly.js";
 import { ORIGIN_COLUMNS } from "../study/schema.js";
 import { RUBRICS } from "./bundles.js";
-import type { DuplicatePolicy } from "../study/assembly.js";
 import type { Rows, Staging } from "./staging.js";
 
 const NOUNS = {
@@ -94,9 +94,7 @@ class Duplicates {
   }
 
   private compared(): string[] {
-    return this.values.filter(
-      (column) => !ORIGIN_COLUMNS.includes(column) && column !== "judge" && column !== "__sources",
-    );
+    return this.values.filter((column) => !ORIGIN_COLUMNS.includes(column) && column !== "judge");
   }
 
   private conflictSql(): string {
@@ -109,12 +107,12 @@ class Duplicates {
 
   private merged(): Promise<string> {
     const [choose, end] = this.rule.policy === "last" ? ["arg_max_null", "max"] : ["arg_min_null", "min"];
-    const values = this.values.map((column) =>
-      column === "__sources"
-        ? "list_distinct(flatten(list(__sources))) AS __sources"
-        : `${choose}(${identifier(column)}, __position) FILTER (${this.speaksFor(column)}) AS ${identifier(column)}`,
+    const values = this.values.map(
+      (column) =>
+        `${choose}(${identifier(column)}, __position) FILTER (${this.speaksFor(column)}) AS ${identifier(column)}`,
     );
     const origin = [`${end}(__source) AS __source`, `${end}(__position) AS __position`];
+    if (this.rule.areParts) origin.push("list(DISTINCT __source) AS __sources");
     const selected = [...this.identity.map(identifier), ...values, ...origin];
     return this.staging.db.materialise(`SELECT ${selected.join(", ")} FROM ${this.rows.relation} GROUP BY ${this.key}`);
   }

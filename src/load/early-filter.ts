@@ -46,7 +46,7 @@ export async function dropRows(staging: Staging, where: Where, assembly: Assembl
         );
     }
     const sizes = await db.rows<{ id: number; size: number }>(
-      `SELECT __source AS id, sum(${kind === "verdicts" ? "len(__marks)" : 1}) AS size FROM ${name} WHERE ${failing} GROUP BY ALL`,
+      `SELECT __source AS id, sum(${kind === "verdicts" ? "strlen(__marks)" : 1}) AS size FROM ${name} WHERE ${failing} GROUP BY ALL`,
     );
     for (const { id, size } of sizes) [staging.parts[id]!.rows, total] = [staging.parts[id]!.rows - size, total + size];
     await db.run(`DELETE FROM ${name} WHERE ${failing}`);

@@ -34,14 +34,14 @@ export async function mergeEpisodes(
   const columnsOf = (rows: Rows): string[] =>
     rows.columns.filter((column) => rows.kind === "episodes" || !itemColumns.includes(column));
   const queries = tables.map((rows) => {
-    if (rows.kind === "episodes") return `(SELECT *, [__source] AS __sources FROM ${rows.relation})`;
+    if (rows.kind === "episodes") return `(FROM ${rows.relation})`;
     const [own, bundles] = [identifiers(columnsOf(rows)), staging.bundlesOf(rows)];
     return bundles && itemColumns.every((column) => ITEM_COLUMNS.includes(column))
-      ? `(SELECT ${own}, __source, __position, [__source] AS __sources FROM ${bundles})`
-      : `(SELECT ${own}, __source, min(__position) AS __position, [__source] AS __sources
+      ? `(SELECT ${own}, __source, __position FROM ${bundles})`
+      : `(SELECT ${own}, __source, min(__position) AS __position
           FROM ${bundles ?? rows.relation} GROUP BY ${own}, __source)`;
   });
-  const columns = [...unique(tables.flatMap(columnsOf)), "__sources"];
+  const columns = unique(tables.flatMap(columnsOf));
   if (tables.every((rows) => rows.kind === "episodes")) return { kind: "episodes", relation: queries[0]!, columns };
   const union = queries.join(" UNION ALL BY NAME ");
   const relation = union.includes("GROUP BY") ? await staging.db.materialise(union) : `(${union})`;

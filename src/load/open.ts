@@ -1,10 +1,12 @@
 import { Database } from "../base/database.js";
 import { asInputError } from "../base/errors.js";
+import { unique } from "../base/values.js";
+import type { Study } from "../study/study.js";
+import { RUBRICS } from "./bundles.js";
 import { stageInputs, studyOf } from "./load.js";
 import { READING_FLAGS, readingFlagsIn, type Input, type StudyOptions } from "./options.js";
 import { listInputs, planOf, type Plan } from "./plan.js";
 import { RowsNotNumbered, Staging } from "./staging.js";
-import type { Study } from "../study/study.js";
 
 async function read(db: Database, plan: Plan, options: StudyOptions): Promise<Study> {
   const [{ store } = {}, other] = plan.groups;
@@ -15,7 +17,9 @@ async function read(db: Database, plan: Plan, options: StudyOptions): Promise<St
   // Which of two rows is the first can be told only from their numbers.
   const staging = new Staging(db, !!options.rowNumbers || !!plan.assembly.duplicates);
   await stageInputs(staging, plan, options);
-  return studyOf(staging, plan);
+  const study = await studyOf(staging, plan);
+  await db.drop(RUBRICS, ...unique(staging.parts.map(({ kind }) => Staging.table(kind))));
+  return study;
 }
 
 async function load(inputs: Input[], options: StudyOptions): Promise<Study> {
@@ -24,11 +28,7 @@ async function load(inputs: Input[], options: StudyOptions): Promise<Study> {
     const plan = await planOf(db, inputs, options);
     const study = await db.withScratchFiles(() => read(db, plan, options));
     for (const { store } of plan.groups) await store?.close();
-    await db.drop(
-      ...(await db.values<string>(
-        "SELECT table_name FROM duckdb_tables() WHERE regexp_matches(table_name, '^(scratch|staged)_')",
-      )),
-    );
+    await db.dropScratch();
     return study;
   } catch (error) {
     db.close();

@@ -1,12 +1,12 @@
 import type { Database } from "../base/database.js";
 import { asScratchError, InputError, messageOf } from "../base/errors.js";
 import { identifier, identifiers, literal, literals } from "../base/sql.js";
-import { unique } from "../base/values.js";
+import { unique, type Value } from "../base/values.js";
 import { databaseCause, type Anomaly, type SourceTable } from "../readers/reader.js";
 import { NOT_JSON } from "../study/json-cells.js";
 import { numberKind, type TableKind } from "../study/schema.js";
 import type { StudyDetails } from "../study/study.js";
-import { bundledRows, BUNDLE_COLUMNS, isRubricColumn, RUBRICS, RUBRICS_TABLE, unbundled } from "./bundles.js";
+import { BUNDLE_COLUMNS, bundledRows, isRubricColumn, RUBRICS, RUBRICS_TABLE, unbundled } from "./bundles.js";
 import { placeIn, sourceName, type Draft } from "./draft.js";
 import { isBlankSql, valueSql } from "./typing.js";
 
@@ -181,14 +181,22 @@ export class Staging {
     return text ?? "";
   }
 
-  /** A relation from each part's id to its `file`, `sheet`, and the `shift` that turns a position into a row number. */
-  origins(): string {
-    const tuples = this.parts.map(({ id, draft: { source }, start, isNumbered }) => {
-      const isRow = isNumbered && !source.files;
-      const shift = `${isRow ? source.firstRow - start - id * POSITIONS_PER_PART : "NULL"}::BIGINT`;
-      return `(${id}, ${literal(source.file)}, ${literal(source.sheet ?? null)}::VARCHAR, ${shift})`;
-    });
-    return `(SELECT * FROM (VALUES ${tuples.join(", ")}) AS origins (id, file, sheet, shift))`;
+  /** SQL for where a row came from, by its `__source` and `__position`. */
+  origins(): Record<"file" | "sheet" | "row", string> {
+    const ofPart = (type: string, value: (part: StagedPart) => Value): string => {
+      const values = this.parts.map(value);
+      return unique(values).length === 1
+        ? `(${literal(values[0]!)})::${type}`
+        : `([${literals(values)}]::${type}[])[__source + 1]`;
+    };
+    const shift = ofPart("BIGINT", ({ id, draft: { source }, start, isNumbered }) =>
+      isNumbered && !source.files ? source.firstRow - start - id * POSITIONS_PER_PART : null,
+    );
+    return {
+      file: ofPart("VARCHAR", ({ draft }) => draft.source.file),
+      sheet: ofPart("VARCHAR", ({ draft }) => draft.source.sheet ?? null),
+      row: `__position + ${shift}`,
+    };
   }
 }
 

@@ -1,5 +1,6 @@
 import { literals } from "../base/sql.js";
 import { listOf, quoted } from "../base/words.js";
+import { JUDGED_MARKS } from "../study/marks.js";
 import { OUTCOME_COLUMNS } from "../study/schema.js";
 import type { Staging } from "./staging.js";
 
@@ -28,7 +29,7 @@ async function statusesOf(staging: Staging): Promise<{ status: string; isScored:
     const rows = staging.rows(kind);
     if (!rows?.columns.includes("status")) return [];
     const filled = OUTCOME_COLUMNS.filter((name) => rows.columns.includes(name)).map((name) => `${name} IS NOT NULL`);
-    if (kind === "verdicts") filled.push("list_count(__marks) > 0");
+    if (kind === "verdicts") filled.push(`${JUDGED_MARKS} > 0`);
     return `SELECT status, ${filled.join(" OR ")} AS scored, ${rows.columns.includes("success") ? "success" : "0"} AS success
       FROM ${staging.bundlesOf(rows) ?? rows.relation} WHERE status IS NOT NULL`;
   });

@@ -12,22 +12,28 @@ const LAYOUTS = {
   ratings: ["dataset", "dimension", "cluster", "unit", "rater", "value"],
 };
 
-const KEYS = {
-  episodes: ["__episode", "__case", "__cluster", "__met", "__judged", "__items"],
-  summaries: [],
-  ratings: [],
+const EPISODE_KEYS = {
+  ...Object.fromEntries(
+    ["__episode", "__case", "__cluster", "__met", "__judged", "__items"].map((key) => [key, "INTEGER"]),
+  ),
+  __failed: "BOOLEAN",
 };
 
 /** Text that is a number and loses nothing as one: not 007, nor a version such as 1.10. */
 const PLAIN_NUMBER = "-?(0|[1-9]\\d{0,14})(\\.\\d*[1-9]|\\.0)?(e[-+]\\d\\d)?";
 
-function emptyTable(table: keyof typeof LAYOUTS): string {
-  const columns = LAYOUTS[table].map(
-    (name) => `NULL::${numberKind(name, "summary") ? "DOUBLE" : "VARCHAR"} AS ${identifier(name)}`,
+/** A column's type, and for one that need not be stored, the SQL that gives it. */
+type Definition = [type: string, derivation?: string];
+
+function blankColumns(table: keyof typeof LAYOUTS): Map<string, Definition> {
+  return new Map(LAYOUTS[table].map((name) => [name, [numberKind(name, "summary") ? "DOUBLE" : "VARCHAR", "NULL"]]));
+}
+
+function creation(table: string, columns: ReadonlyMap<string, Definition>): string {
+  const definitions = [...columns].map(
+    ([name, [type, derivation]]) => `${identifier(name)} ${type} ${derivation ? `AS (${derivation})` : ""}`,
   );
-  const keys = [...KEYS[table], "__source"].map((name) => `NULL::INTEGER AS ${name}`);
-  const flags = table === "episodes" ? ["false AS __failed", "[0] AS __sources"] : [];
-  return `(SELECT ${[...columns, ...keys, ...flags].join(", ")} LIMIT 0)`;
+  return `CREATE TABLE ${table} (${definitions.join(", ")})`;
 }
 
 /**
@@ -42,7 +48,12 @@ export async function writeTable(
   quicker = relation,
 ): Promise<void> {
   const { db } = staging;
-  if (!relation) return db.run(`CREATE TABLE ${table} AS ${emptyTable(table)}`);
+  // Most standard columns are blank, and a row's file follows from its source: neither is stored.
+  const columns = blankColumns(table);
+  for (const [name, type] of Object.entries(table === "episodes" ? EPISODE_KEYS : {})) columns.set(name, [type]);
+  columns.set("__source", ["INTEGER"]);
+  if (table === "episodes") columns.set("__sources", ["INTEGER[]", "[__source]"]);
+  if (!relation) return db.run(creation(table, columns));
   const types = await db.columnsOf(relation);
   const own = [...types.keys()].filter(
     (name) =>
@@ -63,9 +74,8 @@ export async function writeTable(
   );
   const fillIn = (name: string, sql: string): void =>
     void computed.set(name, types.has(name) ? `coalesce(r.${identifier(name)}, (${sql})::VARCHAR)` : sql);
-  fillIn("file", "o.file");
-  fillIn("sheet", "o.sheet");
-  fillIn("row", "r.__position + o.shift");
+  const origins = staging.origins();
+  for (const [name, sql] of Object.entries(origins)) fillIn(name, sql);
   if (types.has("model") && table !== "ratings") {
     const side = (group: number): string => `nullif(regexp_extract(r.model, ${literal(PAIRING.source)}, ${group}), '')`;
     if ((await db.values(`SELECT DISTINCT model FROM ${quicker}`)).some(isPairing)) {
@@ -80,9 +90,14 @@ export async function writeTable(
 
   const replaced = [...computed.keys(), "__position"].filter((name) => types.has(name));
   const selected = [...computed].map(([name, sql]) => `${sql} AS ${identifier(name)}`);
-  await db.run(`CREATE TABLE ${table} AS ${emptyTable(table)} UNION ALL BY NAME
-    (SELECT r.* EXCLUDE (${identifiers(replaced)}), ${selected.join(", ")}
-    FROM ${relation} AS r JOIN ${staging.origins()} AS o ON r.__source = o.id)`);
+  const rows = `(SELECT r.* EXCLUDE (${identifiers(replaced)}), ${selected.join(", ")} FROM ${relation} AS r)`;
+  for (const [name, type] of await db.columnsOf(rows))
+    columns.set(name, [
+      columns.get(name)?.[0] ?? type,
+      (name === "file" || name === "sheet") && !types.has(name) ? origins[name] : undefined,
+    ]);
+  const stored = identifiers([...columns].flatMap(([name, [, derivation]]) => (derivation ? [] : name)));
+  await db.run(`${creation(table, columns)}; INSERT INTO ${table} (${stored}) SELECT ${stored} FROM ${rows}`);
   if (table === "episodes") await db.run("UPDATE episodes SET __episode = rowid");
 }
 

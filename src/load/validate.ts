@@ -2,8 +2,9 @@ import { InputError } from "../base/errors.js";
 import { identifier, literal } from "../base/sql.js";
 import { plural, quoted } from "../base/words.js";
 import { explainInvalid, isValidSql, numberSql } from "../study/cell-values.js";
+import { JUDGED_MARKS } from "../study/marks.js";
 import { numberKind, REQUIRED_COLUMNS, type NumberKind, type TableKind } from "../study/schema.js";
-import { RUBRICS } from "./bundles.js";
+import { INVALID_MARK, RUBRICS } from "./bundles.js";
 import type { Rows, Staging } from "./staging.js";
 import { valueSql } from "./typing.js";
 
@@ -35,7 +36,7 @@ function checksOf({ kind, columns }: Rows): Check[] {
   if (kind !== "cases" && columns.includes(label)) {
     checks.unshift({
       column: label,
-      fails: `(strlen(${label}) < 13 AND regexp_full_match(${label}, '${TOTALS}', 'i'))`,
+      fails: `(strlen(${label}) < 13 AND right(${label}, 1) > '9' AND regexp_full_match(${label}, '${TOTALS}', 'i'))`,
       explain: async (textOf) =>
         `${quoted(await textOf(label))} marks a row of totals, which is no result. Remove the row, or give it another id.`,
     });
@@ -68,8 +69,8 @@ async function isInDoubt(staging: Staging, rows: Rows, checks: readonly Check[])
   if (!bundles) return true;
   const shared = checks.filter(({ column }) => column !== "met" && column !== "item_id");
   const doubts = await staging.db
-    .number(`SELECT count(*) FROM ${bundles} WHERE ${anyFails(shared)} OR list_max(__marks) > 1
-    OR (__rubric IN (SELECT __rubric FROM ${RUBRICS} WHERE item_id IS NULL) AND list_count(__marks) > 0)`);
+    .number(`SELECT count(*) FROM ${bundles} WHERE ${anyFails(shared)} OR contains(__marks, '${INVALID_MARK}')
+    OR (__rubric IN (SELECT __rubric FROM ${RUBRICS} WHERE item_id IS NULL) AND ${JUDGED_MARKS} > 0)`);
   return doubts > 0;
 }
 

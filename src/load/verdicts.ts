@@ -1,19 +1,25 @@
 import { identifier, identifiers, sameIn } from "../base/sql.js";
+import { JUDGED_MARKS, MET_MARKS, NO_MARK } from "../study/marks.js";
 import { isRubricColumn, RUBRICS } from "./bundles.js";
 import { withEpisodes } from "./episodes.js";
 import type { Rows, Staging } from "./staging.js";
 
 /** Writes `marks` and `rubrics`, of which the study's `verdicts` is a view, and counts each episode's items. */
 
-export const NO_VERDICTS = `CREATE TABLE marks (__episode INTEGER, __rubric BIGINT, __marks TINYINT[]);
+export const NO_VERDICTS = `CREATE TABLE marks (__episode INTEGER, __rubric BIGINT, __marks VARCHAR);
   CREATE TABLE rubrics (__rubric BIGINT, __slot INTEGER, item_id VARCHAR, competency VARCHAR)`;
 
 /** Verdicts that were resolved one by one become bundles again, of one item each. */
-async function singleBundles({ db }: Staging, verdicts: Rows, described: readonly string[]): Promise<string> {
-  await db.run(`CREATE OR REPLACE TABLE ${RUBRICS}_single AS SELECT row_number() OVER () AS __rubric, 1 AS __slot, *
+async function singleBundles(
+  { db }: Staging,
+  verdicts: Rows,
+  described: readonly string[],
+): Promise<[bundles: string, rubrics: string]> {
+  const rubrics = await db.materialise(`SELECT row_number() OVER () AS __rubric, 1 AS __slot, *
     FROM (SELECT DISTINCT ${identifiers(described)} FROM ${verdicts.relation})`);
-  return `(SELECT v.*, r.__rubric, [v.met::TINYINT] AS __marks
-    FROM ${verdicts.relation} AS v JOIN ${RUBRICS}_single AS r ON ${sameIn("v", "r", described)})`;
+  const bundles = `(SELECT v.*, r.__rubric, coalesce(v.met::TINYINT::VARCHAR, '${NO_MARK}') AS __marks
+    FROM ${verdicts.relation} AS v JOIN ${rubrics} AS r ON ${sameIn("v", "r", described)})`;
+  return [bundles, rubrics];
 }
 
 /**
@@ -49,18 +55,18 @@ export async function writeVerdicts(
   const { db } = staging;
   const described = itemColumns.filter(isRubricColumn);
   const staged = staging.bundlesOf(verdicts);
-  const bundles = staged ?? (await singleBundles(staging, verdicts, described));
+  const [bundles, rubrics] = staged ? [staged, RUBRICS] : await singleBundles(staging, verdicts, described);
   const episodeColumns = await db.columnsOf("episodes");
   const nameOf = (column: string): string => identifier(episodeColumns.has(column) ? `item_${column}` : column);
   const renamed = (column: string): string => `, v.${identifier(column)} AS ${nameOf(column)}`;
   const own = itemColumns.filter((column) => !isRubricColumn(column) && column !== "met");
 
   await db.run(`CREATE TABLE rubrics AS SELECT __rubric, __slot ${described.map(renamed).join("")}
-      FROM ${staged ? RUBRICS : `${RUBRICS}_single`} AS v WHERE item_id IS NOT NULL;
+      FROM ${rubrics} AS v WHERE item_id IS NOT NULL;
     CREATE TABLE marks AS SELECT e.__episode, v.__rubric, CASE WHEN NOT e.__failed THEN v.__marks END AS __marks ${own.map(renamed).join("")}
       FROM ${withEpisodes({ ...verdicts, relation: bundles }, "episodes", identity)};
     UPDATE episodes AS e SET __met = coalesce(t.met, 0), __judged = coalesce(t.judged, 0), __items = t.items
-      FROM (SELECT __episode, sum(list_sum(__marks)) AS met, sum(list_count(__marks)) AS judged, sum(size) AS items
+      FROM (SELECT __episode, sum(${MET_MARKS}) AS met, sum(${JUDGED_MARKS}) AS judged, sum(size) AS items
         FROM marks JOIN (SELECT __rubric, count(*) AS size FROM rubrics GROUP BY ALL) USING (__rubric) GROUP BY ALL) AS t
       WHERE e.__episode = t.__episode`);
   await fillFailed(

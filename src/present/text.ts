@@ -1,4 +1,5 @@
-import stringWidth from "string-width";
+import { createRequire } from "node:module";
+import type * as StringWidth from "string-width";
 import { columnGroups, runsOf, totalWidth } from "./columns.js";
 import type { Table } from "./document.js";
 
@@ -7,8 +8,13 @@ export function oneLine(text: string): string {
   return text.replace(/\s*[\p{Cc}\u2028\u2029]+\s*/gu, " ");
 }
 
-function widthOf(text: string): number {
-  return /^[ -~−–]*$/.test(text) ? text.length : stringWidth(text);
+let stringWidth: typeof StringWidth.default | undefined;
+
+/** How many columns of a terminal a text takes. The package takes 60 ms to load, so Latin text does without it. */
+export function widthOf(text: string): number {
+  if (/^[ -~\u00a0-\u00ac\u00ae-\u024f\u2009\u202f−–—…→≤≥]*$/.test(text)) return text.length;
+  stringWidth ??= (createRequire(import.meta.url)("string-width") as typeof StringWidth).default;
+  return stringWidth(text);
 }
 
 export function widthsOf({ columns }: Table, lines: readonly string[][], narrowest = 0): number[] {

@@ -143,10 +143,9 @@ async function fetchParts(
   const { db } = study;
   const keyNames = [...keys.keys()].map((_, index) => `k${index}`);
   const numberNames = numbers.map((_, index) => `n${index}`);
-  // NaN is read several times as fast as NULL.
   const selected = [
     ...[...keys.values()].map((sql, index) => `${sql} AS k${index}`),
-    ...numbers.map((sql, index) => `coalesce((${sql})::DOUBLE, 'nan') AS n${index}`),
+    ...numbers.map((sql, index) => `${sql} AS n${index}`),
   ];
   const table = await db.materialise(`SELECT ${selected.join(", ")} FROM ${relation}`);
   const keyList = keyNames.join(", ");

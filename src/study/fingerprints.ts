@@ -1,4 +1,5 @@
 import { identifier, literal } from "../base/sql.js";
+import { markSql } from "./marks.js";
 import { ORIGIN_COLUMNS } from "./schema.js";
 import type { Study } from "./study.js";
 
@@ -21,7 +22,7 @@ export async function fingerprints(study: Study): Promise<Map<string, string>> {
   // An item is hashed once and not for each of its verdicts, which then only scale that hash.
   const hashed = async (table: "marks" | "rubrics"): Promise<string> =>
     `(SELECT *, ${hashOf("verdicts", await study.db.columnsOf(table))} >> 8 AS __hash FROM ${table})`;
-  const items = `(SELECT __episode, sum((xor(m.__hash, r.__hash) * (1 + coalesce(m.__marks[r.__slot], 2))::UBIGINT)::BIGINT) AS items
+  const items = `(SELECT __episode, sum((xor(m.__hash, r.__hash) * (1 + coalesce(${markSql("m", "r")}, 2))::UBIGINT)::BIGINT) AS items
     FROM ${await hashed("marks")} AS m JOIN ${await hashed("rubrics")} AS r USING (__rubric) GROUP BY ALL)`;
   const sums = await study.db.rows<{ source: number; total: string }>(`SELECT source, sum(hash)::VARCHAR AS total FROM (
       SELECT unnest(__sources) AS source, CASE WHEN items IS NULL THEN hash ELSE md5_number_lower(concat(hash, ' ', items)) END AS hash

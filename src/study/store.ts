@@ -19,7 +19,7 @@ import { HELD_TABLES, Study, type HeldTable, type StudyDetails, type StudyTable 
  * table that was loaded, before duplicates, judges and cases tables were resolved. The finished tables beside them
  * serve other programs, and spare the release that wrote them that work.
  */
-export const STORE_FORMAT = 2;
+export const STORE_FORMAT = 3;
 
 /** The oldest DuckDB that can open the file. */
 const STORAGE_VERSION = "v1.2.0";

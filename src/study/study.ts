@@ -3,6 +3,7 @@ import { note, noteText, warning, type Note } from "../base/notes.js";
 import { identifier } from "../base/sql.js";
 import type { Value } from "../base/values.js";
 import { anomalyNotes, type Anomaly } from "./anomalies.js";
+import { markSql } from "./marks.js";
 import { countsSql, findPoints, type Points } from "./points.js";
 import type { TableKind } from "./schema.js";
 
@@ -15,9 +16,8 @@ export const RESULT_TABLES: StudyTable[] = ["episodes", "verdicts", "summaries"]
 export const HELD_TABLES = ["episodes", "marks", "rubrics", "facts", "summaries", "ratings"] as const;
 export type HeldTable = (typeof HELD_TABLES)[number];
 
-/** A row of `marks` has a list of verdicts, and each item of its rubric knows its slot in that list. */
 export function verdictsQuery(named: (table: HeldTable) => string = String): string {
-  return `SELECT m.__episode, r.* EXCLUDE (__rubric, __slot), m.* EXCLUDE (__episode, __rubric, __marks), m.__marks[r.__slot] AS met
+  return `SELECT m.__episode, r.* EXCLUDE (__rubric, __slot), m.* EXCLUDE (__episode, __rubric, __marks), ${markSql("m", "r")} AS met
     FROM ${named("marks")} AS m JOIN ${named("rubrics")} AS r ON m.__rubric = r.__rubric`;
 }
 

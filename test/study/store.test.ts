@@ -146,8 +146,8 @@ describe("a store", () => {
     await load("a.csv");
     writeFileSync(join(path, "cut.duckdb"), readFileSync(db).subarray(0, 20_000));
     expect(await refusal(open(join(path, "cut.duckdb")))).toContain("the store is damaged");
-    (await inStore(db, "UPDATE _manifest SET format = 3")).db.close();
-    expect(await refusal(stored())).toContain("format 3, and this release reads up to 2");
+    (await inStore(db, "UPDATE _manifest SET format = 4")).db.close();
+    expect(await refusal(stored())).toContain("format 4, and this release reads up to 3");
     (await inStore(db, "DROP TABLE _manifest")).db.close();
     expect(await refusal(load("a.csv"))).toContain('not written by "analyze load"');
     expect(await refusal(loadStore(join(path, "a.csv"), { db: join(path, "a.csv") }))).toContain("is not a store");
@@ -185,12 +185,12 @@ describe("query", () => {
     const out = literal(join(path, "out.csv"));
     for (const sql of [
       "DELETE FROM episodes",
-      "DELETE FROM held.episodes",
+      "DELETE FROM memory.episodes",
       "DROP VIEW episodes",
       "SELECT 1; SELECT 2",
       "SET threads = 1",
       "CREATE TABLE t AS SELECT 1",
-      "EXPLAIN ANALYZE DELETE FROM held.episodes",
+      "EXPLAIN ANALYZE DELETE FROM memory.episodes",
     ])
       expect(await refusal(query(study, sql)), sql).toContain("read-only");
     for (const sql of [

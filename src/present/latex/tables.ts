@@ -1,7 +1,7 @@
-import stringWidth from "string-width";
 import { style } from "../../base/style.js";
 import type { Table } from "../document.js";
 import { fitTable, type FittedCell, type Piece } from "../table-layout.js";
+import { widthOf } from "../text.js";
 import { escapeLatex, FOREIGN_FALLBACK, foreignIn } from "./escape.js";
 
 /** A page's line in points, a little under 16.5 cm, and how many lines of a table go on it at 8 pt. */
@@ -14,7 +14,7 @@ function ems(text: string, isBold: boolean): number {
   for (const letter of text) {
     if (" .,:;!'()[]|ijlft-".includes(letter)) width += 0.35;
     else if (/[A-Zmw%&@#<>+=−→]/.test(letter)) width += 0.83;
-    else width += letter <= "~" ? 0.53 : Math.max(0.65, stringWidth(letter) / 2);
+    else width += letter <= "~" ? 0.53 : Math.max(0.65, widthOf(letter) / 2);
   }
   return isBold ? width * 1.15 : width;
 }
