@@ -10,7 +10,9 @@ export function count(n: number): string {
 
 export function fixed(value: number, decimals: number): string {
   // Rounded as the decimal that it is meant to be: 0.285 is stored a little under its true value.
-  const rounded = Math.round(Number((Math.abs(value) * 10 ** decimals).toPrecision(13))) / 10 ** decimals;
+  const scaled = Math.abs(value) * 10 ** decimals;
+  const isNearHalf = Math.abs((scaled % 1) - 0.5) <= scaled * 1e-12;
+  const rounded = Math.round(isNearHalf ? Number(scaled.toPrecision(13)) : scaled) / 10 ** decimals;
   const [whole, fraction] = rounded.toFixed(decimals).split(".");
   return `${value < -1e-12 ? "−" : ""}${count(Number(whole))}${fraction ? `.${fraction}` : ""}`;
 }

@@ -47,5 +47,6 @@ export function printResult(
 }
 
 export function printAnswer({ answer, rows, tables, sentences }: View, flags: FormatFlag): void {
-  printResult({ rows: flatRows(rows?.() ?? answer.rows), notes: answer.notes }, flags, tables, sentences);
+  const flat = flags.format === "json" || flags.format === "csv" ? flatRows(rows?.() ?? answer.rows) : [];
+  printResult({ rows: flat, notes: answer.notes }, flags, tables, sentences);
 }

@@ -1,7 +1,5 @@
-/** A gap in other terms: as a ratio, and case by case. */
-
 import { contrastErrors } from "../stats/cr2.js";
-import { sum, sumOfSquares } from "../stats/descriptive.js";
+import { sum, sumOfSquares, zeros } from "../stats/descriptive.js";
 import { criticalValue } from "../stats/distributions.js";
 import type { Estimate } from "../stats/estimate.js";
 import { rateInterval } from "../stats/intervals.js";
@@ -9,6 +7,8 @@ import { ratio } from "../stats/ratio.js";
 import { clusterSums } from "./case-scores.js";
 import { signOf } from "./metric.js";
 import type { Decided } from "./verdicts.js";
+
+/** A gap in other terms: as a ratio, and case by case. */
 
 type Named<Name extends string> = Record<Name | `${Name}_lower` | `${Name}_upper`, number | null>;
 
@@ -62,7 +62,7 @@ export function signsOf({
     byCase: [a, b],
   },
 }: Decided): Float64Array {
-  const signs = new Float64Array(a.y.length);
+  const signs = zeros(a.y.length);
   for (let at = 0; at < signs.length; at++) {
     const gap = a.y[at]! / a.n[at]! - b.y[at]! / b.n[at]!;
     if (Math.abs(gap) > 1e-12) signs[at] = Math.sign(gap) * signOf(metric);

@@ -1,5 +1,5 @@
 import { given, unique, type Value } from "../base/values.js";
-import { countBelow, mean } from "../stats/descriptive.js";
+import { countBelow, mean, zeros } from "../stats/descriptive.js";
 import { differenceWithoutEach } from "../stats/difference.js";
 import { widthOf } from "../stats/estimate.js";
 import type { KeyedSums } from "../stats/ratio.js";
@@ -120,11 +120,11 @@ function mostInfluential({ published, isUnpaired, shared, test, decision }: Deci
 
 function withoutCluster(shared: Shared, position: number): Shared {
   if (position < 0) return shared;
-  const cut = (values: Float64Array): Float64Array =>
-    values
-      .slice()
-      .copyWithin(position, position + 1)
-      .subarray(0, -1);
+  const cut = (values: Float64Array): Float64Array => {
+    const shorter = zeros(values.length - 1);
+    for (let at = 0; at < shorter.length; at++) shorter[at] = values[at < position ? at : at + 1]!;
+    return shorter;
+  };
   const ids = cut(shared.a.ids);
   const rest = ({ y, n }: KeyedSums): KeyedSums => ({ ids, y: cut(y), n: cut(n) });
   const [{ clusters }, id] = [shared.byCase[0], shared.a.ids[position]!];
@@ -145,7 +145,7 @@ function withOneMore(match: Decided): Shared {
   const id = Math.max(shared.a.ids.at(-1)!, shared.b.ids.at(-1)!) + 1;
   const [a, b] = [shared.a, shared.b].map(({ ids, y, n }, side) => {
     const plus = (values: Float64Array, last: number): Float64Array => {
-      const longer = new Float64Array(values.length + 1).fill(last, -1);
+      const longer = zeros(values.length + 1).fill(last, -1);
       longer.set(values);
       return longer;
     };

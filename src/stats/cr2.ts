@@ -1,18 +1,18 @@
+import { sum, sumOfSquares, zeros } from "./descriptive.js";
+import { covariance } from "./influence.js";
+import type { ClusterSums, KeyedSums } from "./ratio.js";
+import type { Spread } from "./t-test.js";
+
 /**
  * The variance of a ratio of cluster sums by bias-reduced linearisation, CR2, with the degrees of freedom of Bell and
  * McCaffrey (2002). A ratio is a regression on a constant, in which a cluster's leverage is its share of the weight.
  */
 
-import { sum, sumOfSquares } from "./descriptive.js";
-import { covariance } from "./influence.js";
-import type { ClusterSums, KeyedSums } from "./ratio.js";
-import type { Spread } from "./t-test.js";
-
 /** Each cluster's residual, scaled so that the squares add up to the variance. */
 export function cr2Terms({ y, n }: ClusterSums): Float64Array {
   const size = sum(n);
   const estimate = sum(y) / size;
-  const terms = new Float64Array(y.length);
+  const terms = zeros(y.length);
   for (let at = 0; at < y.length; at++) terms[at] = (y[at]! - estimate * n[at]!) / Math.sqrt(size * (size - n[at]!));
   return terms;
 }

@@ -54,3 +54,15 @@ export function midranks(values: ArrayLike<number>): Float64Array {
   }
   return Float64Array.from(values, (value) => rankOf.get(value)!);
 }
+
+const SLAB_BYTES = 65_536;
+let [slab, used] = [new ArrayBuffer(SLAB_BYTES), 0];
+
+/** A short-lived array. Small ones share a buffer, since making one costs more than a pass over 1,000 numbers. */
+export function zeros(length: number): Float64Array {
+  const bytes = 8 * length;
+  if (bytes > SLAB_BYTES / 8) return new Float64Array(length);
+  if (used + bytes > SLAB_BYTES) [slab, used] = [new ArrayBuffer(SLAB_BYTES), 0];
+  used += bytes;
+  return new Float64Array(slab, used - bytes, length);
+}

@@ -90,8 +90,8 @@ function testOf(estimate: number, design: Design, range: Range, { level, margin 
 function discordance({ a, b }: PairedSums): Discordance {
   const counts = { onlyA: 0, onlyB: 0, pairs: a.y.length };
   for (let cluster = 0; cluster < a.y.length; cluster++) {
-    if (a.y[cluster]! > b.y[cluster]!) counts.onlyA++;
-    if (a.y[cluster]! < b.y[cluster]!) counts.onlyB++;
+    counts.onlyA += +(a.y[cluster]! > b.y[cluster]!);
+    counts.onlyB += +(a.y[cluster]! < b.y[cluster]!);
   }
   return counts;
 }
@@ -107,17 +107,18 @@ export function pairedDifference(
   options: TestOptions,
   readers?: ReaderVariance,
 ): Tested {
-  const [estimate, clusters] = [ratio(sums.a) - ratio(sums.b), sums.a.n.length];
-  if (clusters < 2) return noTest(estimate, "cr2", ONE_CLUSTER);
-  if (!readers && areTrials(sums, range)) {
+  const clusters = sums.a.n.length;
+  if (clusters > 1 && !readers && areTrials(sums, range)) {
     const counts = discordance(sums);
     const { onlyA, onlyB, pairs } = counts;
     return {
       ...tango(counts, options),
-      exactP: signTestP(onlyA, onlyB),
+      exactP: options.only ? undefined : signTestP(onlyA, onlyB),
       power: mcNemarModel((onlyA + onlyB) / pairs, pairs),
     };
   }
+  const estimate = ratio(sums.a) - ratio(sums.b);
+  if (clusters < 2) return noTest(estimate, "cr2", ONE_CLUSTER);
   const design = designOf(sums, range, readers);
   if (design) return testOf(estimate, design, range, options);
   // The same gap in every cluster has no spread, but its sign can still be tested.

@@ -13,9 +13,14 @@ function twoSided(tail: number): number {
   return Math.min(1, Math.max(SMALLEST_P, 2 * tail));
 }
 
+/** Rows on the same clusters share their degrees of freedom, and each quantile takes a search. */
+const knownQuantiles = new Map<string, number>();
+
 /** The quantile of Student's t, which is the normal one at infinite degrees of freedom. */
 export function quantileOfT(probability: number, df: number): number {
-  return df === Infinity ? normalQuantile(probability, 0, 1) : tQuantile(probability, df);
+  if (df === Infinity) return normalQuantile(probability, 0, 1);
+  if (knownQuantiles.size > 1000) knownQuantiles.clear();
+  return knownQuantiles.getOrInsertComputed(`${probability} ${df}`, () => tQuantile(probability, df));
 }
 
 export function probabilityBelowT(t: number, df: number): number {

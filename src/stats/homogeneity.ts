@@ -5,8 +5,10 @@ import type { Spread } from "./t-test.js";
 /** Solves L z = b for each b, where L Lᵀ is the matrix (Cholesky). Null if the matrix is singular. */
 function whiten(matrix: number[][], vectors: number[][]): number[][] | null {
   const lower: number[][] = [];
-  const remainder = (value: number, a: number[], b: number[]): number =>
-    a.reduce((rest, entry, index) => rest - entry * b[index]!, value);
+  const remainder = (value: number, a: number[], b: number[]): number => {
+    for (let at = 0; at < a.length; at++) value -= a[at]! * b[at]!;
+    return value;
+  };
   const solve = (vector: number[]): number[] => {
     const solved: number[] = [];
     lower.forEach((row, index) => solved.push(remainder(vector[index]!, solved, row) / row[index]!));

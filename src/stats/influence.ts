@@ -1,4 +1,4 @@
-import { sum } from "./descriptive.js";
+import { sum, zeros } from "./descriptive.js";
 import type { KeyedSums } from "./ratio.js";
 
 /** A statistic, and how far it moves without each cluster. The squares of the shifts add up to its jackknife variance. */
@@ -9,7 +9,7 @@ export interface Influence {
 }
 
 export function scaled(shifts: Float64Array, factor: number): Float64Array {
-  const own = new Float64Array(shifts.length);
+  const own = zeros(shifts.length);
   for (let at = 0; at < own.length; at++) own[at] = shifts[at]! * factor;
   return own;
 }

@@ -1,4 +1,4 @@
-import { sum, sumOfSquares } from "./descriptive.js";
+import { sum, sumOfSquares, zeros } from "./descriptive.js";
 
 /** Totals per cluster. Every rate and mean is their ratio of sums, Σy / Σn. */
 export interface ClusterSums {
@@ -18,13 +18,19 @@ export function clustersWhere({ ids, y, n }: KeyedSums, passes: (position: numbe
 }
 
 export function ratio({ y, n }: ClusterSums): number {
-  return sum(y) / sum(n);
+  let totalY = 0;
+  let totalN = 0;
+  for (let i = 0; i < y.length; i++) {
+    totalY += y[i]!;
+    totalN += n[i]!;
+  }
+  return totalY / totalN;
 }
 
 /** The ratio without each cluster in turn, in one pass over the sums. */
 export function leaveOneOut({ y, n }: ClusterSums): Float64Array {
   const [totalY, totalN] = [sum(y), sum(n)];
-  const withoutEach = new Float64Array(y.length);
+  const withoutEach = zeros(y.length);
   for (let i = 0; i < y.length; i++) withoutEach[i] = (totalY - y[i]!) / (totalN - n[i]!);
   return withoutEach;
 }
@@ -37,6 +43,6 @@ export function jackknifeError(estimate: number, withoutEach: Float64Array): num
 
 /** Whether each cluster is one 0/1 outcome, so that binomial methods are exact in their assumptions. */
 export function isBernoulli({ y, n }: ClusterSums): boolean {
-  for (let i = 0; i < y.length; i++) if (n[i] !== 1 || (y[i] !== 0 && y[i] !== 1)) return false;
+  for (let i = 0; i < y.length; i++) if (n[i] !== 1 || y[i]! * (1 - y[i]!) !== 0) return false;
   return true;
 }

@@ -11,29 +11,44 @@ export interface Gaps {
 /** The first so many draws show where the tails begin, to within this many standard deviations. */
 const [SAMPLE, LEEWAY] = [300, 0.3];
 
-let [lows, highs] = [new Float64Array(), new Float64Array()];
+const ascending = (a: number, b: number): number => a - b;
 
-/** The value at a position, which need not be whole, among the first `count` values once sorted. It rearranges them. */
-function valueAt(values: Float64Array, count: number, position: number): number {
+let held = new Float64Array();
+
+/** The value at a position, which need not be whole, among the values from `start` to `end` once sorted. It rearranges them. */
+function valueAt(values: Float64Array, start: number, end: number, position: number): number {
   const below = Math.floor(position);
-  quickselect(values as unknown as number[], below, 0, count - 1);
+  quickselect(values as unknown as number[], below, start, end - 1, ascending);
   if (below === position) return values[below]!;
   let next = Infinity;
-  for (let i = below + 1; i < count; i++) if (values[i]! < next) next = values[i]!;
+  for (let i = below + 1; i < end; i++) if (values[i]! < next) next = values[i]!;
   return values[below]! + (next - values[below]!) * (position - below);
 }
 
-/** Of the first `end` draws, copies those up to `under` into `lows` and those from `over` into `highs`, and counts both. */
-function setAside({ a, b }: Gaps, end: number, under: number, over: number): [lows: number, highs: number] {
-  const [ownLows, ownHighs] = [lows, highs];
-  let lowCount = 0;
-  let highCount = 0;
+/** Of the first `end` draws, holds those at least `reach` from the centre, and counts them. */
+function setAside({ a, b }: Gaps, end: number, centre: number, reach: number): number {
+  const values = held;
+  let count = 0;
   for (let i = 0; i < end; i++) {
     const gap = a[i]! - b[i]!;
-    if (gap <= under) ownLows[lowCount++] = gap;
-    if (gap >= over) ownHighs[highCount++] = gap;
+    // Each is written, and kept only by being counted: a branch here could not be predicted, and takes twice as long.
+    values[count] = gap;
+    count = (count + +(Math.abs(gap - centre) >= reach)) | 0;
   }
-  return [lowCount, highCount];
+  return count;
+}
+
+/** Moves the held values that are under the centre to the front, and counts them. */
+function divideAt(centre: number, count: number): number {
+  const values = held;
+  let lows = 0;
+  for (let i = 0; i < count; i++) {
+    const value = values[i]!;
+    values[i] = values[lows]!;
+    values[lows] = value;
+    lows = (lows + +(value < centre)) | 0;
+  }
+  return lows;
 }
 
 /**
@@ -42,15 +57,16 @@ function setAside({ a, b }: Gaps, end: number, under: number, over: number): [lo
  */
 export function limitsOf(draws: Gaps, low: number, high: number): { lower: number; upper: number } {
   const count = draws.a.length;
-  if (lows.length < count) [lows, highs] = [new Float64Array(count), new Float64Array(count)];
-  const sample = lows.subarray(0, setAside(draws, Math.min(SAMPLE, count), Infinity, Infinity)[0]);
-  const centre = mean(sample);
-  const deviation = Math.sqrt(sumOfSquares(sample, centre) / sample.length);
-  const reach = (probability: number, leeway: number): number =>
-    centre + deviation * (quantileOfT(probability, Infinity) + leeway);
-  const [lowAt, highAt] = [(count - 1) * low, (count - 1) * high];
-  let [lowCount, highCount] = setAside(draws, count, reach(low, LEEWAY), reach(high, -LEEWAY));
-  if (lowAt > lowCount - 1 || highAt < count - highCount)
-    [lowCount, highCount] = setAside(draws, count, Infinity, -Infinity);
-  return { lower: valueAt(lows, lowCount, lowAt), upper: valueAt(highs, highCount, highAt - (count - highCount)) };
+  if (held.length < count) held = new Float64Array(count);
+  const sample = held.subarray(0, setAside(draws, Math.min(SAMPLE, count), 0, 0));
+  const deviation = Math.sqrt(sumOfSquares(sample, mean(sample)) / sample.length);
+  const [from, to] = [quantileOfT(low, Infinity) + LEEWAY, quantileOfT(high, Infinity) - LEEWAY];
+  const centre = mean(sample) + (deviation * (from + to)) / 2;
+  const kept = setAside(draws, count, centre, (deviation * (to - from)) / 2);
+  const lows = divideAt(centre, kept);
+  const [lowAt, highAt, skipped] = [(count - 1) * low, (count - 1) * high, count - kept];
+  if (lowAt <= lows - 1 && highAt - skipped >= lows)
+    return { lower: valueAt(held, 0, lows, lowAt), upper: valueAt(held, lows, kept, highAt - skipped) };
+  setAside(draws, count, 0, 0);
+  return { lower: valueAt(held, 0, count, lowAt), upper: valueAt(held, 0, count, highAt) };
 }
