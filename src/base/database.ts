@@ -50,6 +50,8 @@ export class Database {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
       temp_directory: folder,
+      // It clears a large filter for each join on text, which takes 10 ms and saves nothing here.
+      disabled_optimizers: "join_filter_pushdown",
       // Users' recipes and queries keep the meaning that they had in DuckDB 1.
       regex_match_operator_semantics: "full",
       error_on_division_by_zero: "false",
