@@ -24,6 +24,7 @@ export class Database {
   private static ahead?: Promise<Database>;
   private scratchCount = 0;
   private readonly scratchTables = new Set<string>();
+  private readonly idle: duckdb.DuckDBConnection[] = [];
   private isConfined = false;
   private readonly writers = new Set<TableWriter>();
 
@@ -60,13 +61,23 @@ export class Database {
     return new Database(instance, await instance.connect(), folder);
   }
 
+  /** A connection runs one query at a time, so queries that are asked side by side each take their own. */
+  private async query(sql: string): Promise<duckdb.DuckDBMaterializedResult> {
+    const connection = this.idle.pop() ?? (await this.instance.connect());
+    try {
+      return await connection.run(sql);
+    } finally {
+      this.idle.push(connection);
+    }
+  }
+
   async run(sql: string): Promise<void> {
-    await this.connection.run(sql);
+    await this.query(sql);
   }
 
   /** For small results. Whole numbers arrive as numbers, not as bigints. */
   async rows<Row = Record<string, Value>>(sql: string): Promise<Row[]> {
-    const rows = (await this.connection.runAndReadAll(sql)).getRowObjectsJS();
+    const rows = await (await this.query(sql)).getRowObjectsJS();
     for (const row of rows) {
       for (const [name, value] of Object.entries(row)) if (typeof value === "bigint") row[name] = Number(value);
     }
@@ -85,7 +96,7 @@ export class Database {
 
   /** For large numeric results: one array a column, with NaN for NULL. */
   async numbers(sql: string): Promise<Float64Array[]> {
-    const result = await this.connection.run(`SELECT coalesce(COLUMNS(*)::DOUBLE, 'nan') FROM (${sql})`);
+    const result = await this.query(`SELECT coalesce(COLUMNS(*)::DOUBLE, 'nan') FROM (${sql})`);
     const columns = Array.from({ length: result.columnCount }, () => new Float64Array(result.rowCount));
     for (let index = 0, start = 0; index < result.chunkCount; index++) {
       const { chunk, rowCount } = result.getChunk(index);
@@ -127,7 +138,7 @@ export class Database {
 
   /** The columns of a table or subquery, with their SQL types. */
   async columnsOf(relation: string): Promise<Map<string, string>> {
-    const result = await this.connection.run(`SELECT * FROM ${relation} LIMIT 0`);
+    const result = await this.query(`SELECT * FROM ${relation} LIMIT 0`);
     return new Map(result.columnNames().map((name, index) => [name, result.columnType(index).toString()]));
   }
 
@@ -197,7 +208,7 @@ export class Database {
 
   close(): void {
     for (const writer of this.writers) writer.close();
-    this.connection.closeSync();
+    for (const connection of [this.connection, ...this.idle]) connection.closeSync();
     this.instance.closeSync();
     rmSync(this.folder, { recursive: true, force: true });
   }

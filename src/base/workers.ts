@@ -42,3 +42,11 @@ export async function runWorkers<Job>(
   signal?.removeEventListener("abort", cancel);
   if (errors.length) throw errors[0];
 }
+
+/** `Promise.all`, except that it waits for every job to end, and throws the error of the first in the list that failed. */
+export async function allInOrder<Jobs extends readonly unknown[] | []>(
+  jobs: Jobs,
+): Promise<{ -readonly [At in keyof Jobs]: Awaited<Jobs[At]> }> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}

@@ -3,6 +3,7 @@ import { distinctNotes, noteText, type Note } from "../base/notes.js";
 import { packageVersion } from "../base/package.js";
 import { given, partition, toList, unique, without, type Group, type Optional, type Value } from "../base/values.js";
 import { capitalised, listOf, prose } from "../base/words.js";
+import { allInOrder } from "../base/workers.js";
 import { DATA_KIND } from "../estimate/grouping.js";
 import type { Placed } from "../estimate/slices.js";
 import { bullets, paragraph, type Document, type Element, type Section } from "../present/document.js";
@@ -22,6 +23,7 @@ import {
 import { flatRows } from "../questions/shared/publish.js";
 import type { SectionId } from "../recipe/recipe.js";
 import { QUOTES_CASES } from "../study/anomalies.js";
+import { fingerprints } from "../study/fingerprints.js";
 import { withoutMachinePaths } from "../study/portable-paths.js";
 import type { Study } from "../study/study.js";
 import { APPENDIX_PASSAGE, locateItems } from "./appendix.js";
@@ -125,12 +127,18 @@ async function build(study: Study, options: ReportOptions): Promise<Report> {
   const announce = (elements: Optional<Element>[]): void => {
     for (const own of given(elements)) if (own.type === "figure") options.onFigure?.(own);
   };
-  const all: Written[] = [];
-  for (const id of chosen) {
-    const written = await writeSection(id, passages, context);
-    announce(written.flatMap(({ elements }) => elements));
-    all.push(...written);
-  }
+  // Side by side, one section's queries run while another's numbers are worked out.
+  const [sections, hashes] = await allInOrder([
+    allInOrder(
+      chosen.map(async (id) => {
+        const written = await writeSection(id, passages, context);
+        announce(written.flatMap(({ elements }) => elements));
+        return written;
+      }),
+    ),
+    chosen.includes("methods") && fingerprints(study),
+  ]);
+  const all = sections.flat();
   const filled = unique(all.map(({ section }) => section));
   const absent = without(chosen, filled).flatMap((id) =>
     SECTIONS[id].needs ? `${SECTIONS[id].title} (${SECTIONS[id].needs})` : [],
@@ -184,8 +192,8 @@ async function build(study: Study, options: ReportOptions): Promise<Report> {
       ({ kind, part }) => kind + part,
     ).some((own) => own.length > 1);
   const methods =
-    chosen.includes("methods") &&
-    (await methodsOf(context, [...listings, { rows: [], methods: given([isScreened && ACROSS_TABLES]) }]));
+    hashes &&
+    (await methodsOf(context, hashes, [...listings, { rows: [], methods: given([isScreened && ACROSS_TABLES]) }]));
   const document: Document = {
     title: recipe.title,
     opening: given([paragraph(recipe.about)]),

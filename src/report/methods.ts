@@ -15,7 +15,6 @@ import { listingOf, type MethodUsed } from "../questions/shared/answer.js";
 import { cite, cited, on, TOPICS, type MethodSentence, type Words } from "../questions/shared/method.js";
 import type { Settings } from "../questions/shared/part.js";
 import type { Context, Contribution, Listing } from "../questions/shared/passage.js";
-import { fingerprints } from "../study/fingerprints.js";
 import { withReferences } from "./references.js";
 
 /** Past this many inputs, the table lists the first ones, and the JSON file all. */
@@ -138,10 +137,10 @@ function paragraphsOf(sentences: readonly MethodSentence[]): Words[] {
  */
 export async function methodsOf(
   context: Context,
+  hashes: ReadonlyMap<string, string>,
   listings: readonly Listing[],
 ): Promise<Contribution & { references: Section[]; inputs: Section }> {
   const { study, command } = context;
-  const hashes = await fingerprints(study);
   const inputs = [...Map.groupBy(study.sources, ({ file }) => file)].map(([file, sources]) => ({
     file: shownPath(file),
     table: listOf(unique(sources.map(({ kind }) => kind))),

@@ -111,9 +111,10 @@ export async function itemsBySpecialty(
 ): Promise<{ specialty: string; competency: string; items: number }[]> {
   const { episodes, verdicts } = await selection(study, where);
   const labels = ["specialty", "competency"].map((column) => `coalesce(${column}, ${literal(UNKNOWN)}) AS ${column}`);
-  return study.db.rows(`SELECT ${labels.join(", ")}, count(*) AS items
+  const query = `SELECT ${labels.join(", ")}, count(*) AS items
     FROM (SELECT DISTINCT __case, item_id, specialty, competency FROM ${verdicts} JOIN ${episodes} USING (__episode))
-    GROUP BY ALL ORDER BY ALL`);
+    GROUP BY ALL ORDER BY ALL`;
+  return study.once(query, () => study.db.rows(query));
 }
 
 /** The text values of each column, over the episodes, the published rates and the ratings. */

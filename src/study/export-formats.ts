@@ -3,6 +3,7 @@ import type { Data, DataType, RecordBatch } from "apache-arrow";
 import { FORMULA, inertText, SIGNED_NUMBER } from "../base/csv.js";
 import type { Database } from "../base/database.js";
 import { identifier, literal } from "../base/sql.js";
+import { allInOrder } from "../base/workers.js";
 import { numberAsText } from "./expression.js";
 
 /** Writes the rows of a relation, in order, to a file. */
@@ -54,12 +55,8 @@ async function writeArrow(db: Database, relation: string, path: string): Promise
     }
   }
   const writer = new arrow.RecordBatchFileWriter();
-  const ends = await Promise.allSettled([
-    writeFile(path, writer),
-    writer.writeAll(batches()).finally(() => writer.close()),
-  ]);
   // A file that cannot be written also closes the writer, so its own error comes first.
-  for (const end of ends) if (end.status === "rejected") throw end.reason;
+  await allInOrder([writeFile(path, writer), writer.writeAll(batches()).finally(() => writer.close())]);
 }
 
 /** Each format by its file's extension. */
