@@ -2,13 +2,12 @@
  * `npm run bench:shapes -- [NAME...] [--runs N] [--keep FOLDER] [--command FILE]`: runs whole commands on generated
  * inputs of awkward shapes, and prints medians. Run `npm run build` first. A new shape is an entry in SHAPES.
  */
-import { spawnSync } from "node:child_process";
 import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import writeWorkbook from "write-excel-file/node";
+import { chance, measure, measured, median, PYTHON_REPORT, times, writeTable } from "./support.ts";
 
 interface Shape {
   about: string;
@@ -18,22 +17,6 @@ interface Shape {
   args: string[];
   /** A Python program to time in turn with the command. */
   peer?: string;
-}
-
-const times = <Item>(size: number, item: (index: number) => Item): Item[] =>
-  Array.from({ length: size }, (_, index) => item(index));
-
-/** A number from 0 to 1 that depends only on the index. */
-const chance = (index: number): number => Math.abs(Math.sin(index + 1) * 10_000) % 1;
-
-/** Writes a CSV file a line at a time. */
-function writeTable(path: string, header: string, rows: number, line: (row: number) => string): Promise<void> {
-  function* blocks(): Generator<string> {
-    yield `${header}\n`;
-    for (let start = 0; start < rows; start += 1000)
-      yield times(Math.min(1000, rows - start), (at) => `${line(start + at)}\n`).join("");
-  }
-  return writeFile(path, blocks());
 }
 
 const [MODELS, SCENARIOS, TURNS] = [7, 1638, 8];
@@ -182,27 +165,6 @@ for folder, _, names in os.walk("runs"):
   },
 };
 
-/** Node cannot ask what a child used, so each reports its own seconds and kilobytes as it ends. */
-const NODE_REPORT = `data:text/javascript,import { writeSync } from "node:fs"; import { isMainThread } from "node:worker_threads";
-  isMainThread && process.on("exit", () => {
-    const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-    writeSync(3, (userCPUTime + systemCPUTime) / 1e6 + " " + maxRSS);
-  });`;
-const PYTHON_REPORT = `
-import os, resource
-used = resource.getrusage(resource.RUSAGE_SELF)
-os.write(3, f"{used.ru_utime + used.ru_stime} {used.ru_maxrss}".encode())`;
-
-function measure([program, ...args]: string[], cwd: string): { wall: number; processor: number; peak: number } {
-  const start = performance.now();
-  const { status, stderr, output } = spawnSync(program!, args, { cwd, stdio: ["ignore", "ignore", "pipe", "pipe"] });
-  if (status !== 0) throw new Error(`${program} failed in ${cwd}: ${String(stderr)}`);
-  const [processor, kilobytes] = String(output[3]).split(" ").map(Number);
-  return { wall: (performance.now() - start) / 1000, processor: processor!, peak: kilobytes! / 1024 };
-}
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -223,7 +185,7 @@ try {
       mkdirSync(folder, { recursive: true });
       await make(folder);
     }
-    const commands = [[process.execPath, "--import", NODE_REPORT, resolve(flags.command), ...args]];
+    const commands = [measured(resolve(flags.command), args)];
     if (peer) commands.push(["python3", "-c", peer + PYTHON_REPORT]);
     const rounds = times(Number(flags.runs), () => commands.map((command) => measure(command, folder)));
     for (const side of commands.keys()) {

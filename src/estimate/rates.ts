@@ -24,8 +24,14 @@ export const NO_PUBLISHED_SPREAD = "a published mean comes with no spread";
 
 export type Estimable = Pick<Scores, "sums" | "metric" | "published" | "cases" | "readers" | "size">;
 
-/** The default interval of a rate or a mean. */
-export function defaultEstimate({ sums, metric, published, size, readers }: Estimable, level: number): Estimate {
+const known = new WeakMap<Estimable, Map<number, Estimate>>();
+
+/** The default interval of a rate or a mean. A row and its test of heterogeneity both ask for it. */
+export function defaultEstimate(scores: Estimable, level: number): Estimate {
+  return known.getOrInsertComputed(scores, () => new Map()).getOrInsertComputed(level, () => intervalOf(scores, level));
+}
+
+function intervalOf({ sums, metric, published, size, readers }: Estimable, level: number): Estimate {
   if (sums.n.length === 0) return noInterval(null, "none", "every episode is missing");
   if (!published) return meanInterval(sums, level, metric.range, readers);
   const estimate = ratio(sums);
