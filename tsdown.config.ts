@@ -1,5 +1,6 @@
 import { defineConfig } from "tsdown";
 import { bundledLicences } from "./scripts/bundled-licences.js";
+import { wholeSheets } from "./scripts/whole-sheets.js";
 
 export default defineConfig([
   {
@@ -15,7 +16,7 @@ export default defineConfig([
     deps: { onlyBundle: false, alwaysBundle: [/^zod(\/|$)/], neverBundle: ["canvas"] },
     // Comments are a third of the bundled code, and are read at every start.
     outputOptions: { comments: false },
-    plugins: [bundledLicences()],
+    plugins: [bundledLicences(), wholeSheets()],
     logLevel: "warn",
   },
   // The script and the styles that the HTML report embeds.

@@ -5,7 +5,7 @@ import { tableFromArrays } from "apache-arrow";
 import { encode } from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { agreement, exportStudy, loadStore, rates, readTranscript } from "../../src/index.js";
-import { csv, folder, only, open, studyOf, times } from "../support/index.js";
+import { analyzeJson, csv, folder, only, open, studyOf, times } from "../support/index.js";
 import { outcomes } from "../support/simulate.js";
 import { estimates, findings, fixture, refusal, rowsOf, workbook, zip } from "./support.js";
 
@@ -327,4 +327,11 @@ describe("limits", () => {
       await estimates(studyOf({ "a.jsonl": `{"case_id": 1, "success": 1, "deep": ${nested(100_000)}}\n` })),
     ).toEqual([1]);
   });
+});
+
+it("reads a workbook whole on a machine so busy that every step seems slow", async () => {
+  const rows = times(5000, (index) => [`c${index}`, index % 4 ? 0 : 1]);
+  const cwd = folder({ "a.xlsx": await workbook({ A: [["case_id", "success"], ...rows] }) });
+  const env = { ...process.env, NODE_OPTIONS: "--import data:text/javascript,globalThis.t=0;Date.now=()=>t+=10" };
+  expect((await analyzeJson(["rates", "a.xlsx"], { cwd, env })).rows).toMatchObject([{ cases: 5000, estimate: 0.25 }]);
 });
