@@ -77,10 +77,13 @@ export class Database {
 
   /** For small results. Whole numbers arrive as numbers, not as bigints. */
   async rows<Row = Record<string, Value>>(sql: string): Promise<Row[]> {
-    const rows = await (await this.query(sql)).getRowObjectsJS();
-    for (const row of rows) {
-      for (const [name, value] of Object.entries(row)) if (typeof value === "bigint") row[name] = Number(value);
-    }
+    const result = await this.query(sql);
+    const rows = Array.from({ length: result.rowCount }, (): Record<string, unknown> => ({}));
+    const names = result.deduplicatedColumnNames();
+    // By column, it is several times as fast as the library's own rows.
+    (await result.getColumnsJS()).forEach((cells, column) =>
+      cells.forEach((cell, at) => (rows[at]![names[column]!] = typeof cell === "bigint" ? Number(cell) : cell)),
+    );
     return rows as Row[];
   }
 

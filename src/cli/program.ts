@@ -1,4 +1,5 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
+import { asInputError, InputError } from "../base/errors.js";
 import { packageVersion } from "../base/package.js";
 import { allQuestions } from "../questions/registry.js";
 import { casesCommand } from "./cases.js";
@@ -48,7 +49,7 @@ results/, or else the bundled example.
 `;
 }
 
-export function buildProgram(): Command {
+function buildProgram(): Command {
   const program = new Command("analyze")
     .description("Statistics and reports for interactive clinical evaluations of language models.")
     .version(packageVersion())
@@ -65,4 +66,16 @@ export function buildProgram(): Command {
     program.opts().report === undefined ? overview(program) : reportHelp(context);
   throwOnExit(program);
   return program;
+}
+
+/** Does what the process's arguments ask, and sets its exit status. */
+export async function runProgram(): Promise<void> {
+  try {
+    await buildProgram().parseAsync();
+  } catch (thrown) {
+    const error = asInputError(thrown);
+    if (error instanceof InputError) process.stderr.write(`error: ${error.message}\n`);
+    else if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  }
 }

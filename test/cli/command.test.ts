@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { analyze, analyzeJson, csv, folder } from "../support/index.js";
+import { analyze, analyzeApart, analyzeJson, csv, folder } from "../support/index.js";
 import { evidenceStudy, outcomes, rubricStudy, shuffled } from "../support/simulate.js";
 
 const contentsOf = (path) =>
@@ -78,7 +78,9 @@ describe("a report", () => {
     const written = [];
     for (const order of [rows, rows, shuffled(rows)]) {
       const cwd = folder({ "r.csv": csv(order) });
-      expect((await analyze(["--report", "paper", "r.csv", "--out", `out${written.length}`], { cwd })).status).toBe(0);
+      expect(
+        (await analyzeApart(["--report", "paper", "r.csv", "--out", `out${written.length}`], { cwd })).status,
+      ).toBe(0);
       written.push(contentsOf(join(cwd, `out${written.length}`)));
     }
     expect(Object.keys(written[0])).toEqual(

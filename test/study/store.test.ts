@@ -8,7 +8,7 @@ import { Database } from "../../src/base/database.js";
 import { literal } from "../../src/base/sql.js";
 import { audit, exportStudy, loadStore, query, rates } from "../../src/index.js";
 import { eidFolder, estimates, fixture, medspRun, refusal, rowsOf } from "../readers/support.js";
-import { analyze, analyzeJson, COMMAND, csv, folder, open, readCsv, times } from "../support/index.js";
+import { analyze, analyzeApart, analyzeJson, COMMAND, csv, folder, open, readCsv, times } from "../support/index.js";
 import { outcomes, rubricStudy } from "../support/simulate.js";
 
 /** A folder with these files, and functions to load them into its store and to open that. */
@@ -134,7 +134,7 @@ describe("a store", () => {
       ["rates", db],
       ["load", "a.csv", "--db", db],
     ])
-      expect(await analyze(args, { cwd: path })).toMatchObject({
+      expect(await analyzeApart(args, { cwd: path })).toMatchObject({
         status: 2,
         stderr: expect.stringContaining("the store is locked, because another program has it open"),
       });

@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parse } from "csv-parse/sync";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
+import { runProgram } from "../../src/cli/program.js";
 import { openStudy } from "../../src/index.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
@@ -51,14 +52,45 @@ export function studyOf(files, options = {}) {
   );
 }
 
-/** Runs the real command. */
-export function analyze(args, options = {}) {
+/** Runs the built command in a process of its own. */
+export function analyzeApart(args, options = {}) {
   return new Promise((done) => {
     const settings = { cwd: folder(), maxBuffer: 1e9, ...options };
     execFile(process.execPath, [COMMAND, ...args], settings, (error, stdout, stderr) =>
       done({ status: error ? error.code : 0, stdout, stderr }),
     );
   });
+}
+
+async function analyzeHere(args, cwd) {
+  const [printed, before, { argv }] = [{ stdout: "", stderr: "" }, process.cwd(), process];
+  const spies = Object.keys(printed).map((name) =>
+    vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((printed[name] += text))),
+  );
+  process.chdir(cwd);
+  process.argv = [process.execPath, COMMAND, ...args];
+  try {
+    await runProgram();
+    return { status: process.exitCode ?? 0, ...printed };
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+    process.chdir(before);
+    Object.assign(process, { argv, exitCode: undefined });
+  }
+}
+
+let latest = Promise.resolve();
+
+/**
+ * Runs the command in this process, one call at a time, which takes a third as long. A call that needs an environment,
+ * or may handle signals as a run does, gets a process.
+ */
+export function analyze(args, { cwd = folder(), ...options } = {}) {
+  if (Object.keys(options).length || ["run", "rescore", "cases"].includes(args[0]))
+    return analyzeApart(args, { cwd, ...options });
+  const result = latest.then(() => analyzeHere(args, cwd));
+  latest = result.catch(() => {});
+  return result;
 }
 
 export async function analyzeJson(args, options = {}) {

@@ -156,7 +156,8 @@ export class Ledger {
         const measure = measureFrom((name) => entries.map(({ at }) => whole[name][at]!));
         entries.forEach(({ index, episode: { judge } }, at) => {
           if (measure.expected[at]) owed.add(index);
-          if (measure.scored[at] && judge !== null) judges.set(index, (judges.get(index) ?? new Set()).add(judge));
+          if (view.b && measure.scored[at] && judge !== null)
+            judges.set(index, (judges.get(index) ?? new Set()).add(judge));
         });
         const measures = new Map([[metric.name, measure]]);
         return { key: keys[level]!, ensemble: String(level), published: false, cases, clusters: cases, measures };
