@@ -109,6 +109,14 @@ const SHAPES: Record<string, Shape> = {
       }),
     args: ["compare", "r.csv", "--between", "model", "--by", "dataset"],
   },
+  "long-rubrics": {
+    about: "2 cases × 2 arms, with 150,000 items each",
+    make: (folder) =>
+      writeTable(join(folder, "r.csv"), "case_id,model,item_id,met", 600_000, (row) =>
+        [row % 2, `m${(row >> 1) % 2}`, `i${row >> 2}`, Number(chance(row) < 0.6)].join(),
+      ),
+    args: ["load", "r.csv", "--db", "store.duckdb", "--replace"],
+  },
   "small-files": {
     about: "20,000 CSV files of one episode",
     make(folder) {

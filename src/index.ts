@@ -57,7 +57,7 @@ export type { AuditFinding } from "./questions/audit/finding.js";
 export { writePlot, writeRecipe, writeReport, type Plottable } from "./report/index.js";
 export type { RecipeOptions } from "./report/init.js";
 export type { WidthOption as PlotOptions } from "./charts/theme.js";
-export { writeSample, type SheetOptions, type WrittenSheet } from "./report/sample-sheet.js";
+export { writeSample, type SheetOptions, type WrittenSheet } from "./study/sample-sheet.js";
 export type { ImageFormat, WriteReportOptions, WrittenReport } from "./report/write.js";
 
 export type { ArrowTableLike, DataFrameLike, TableInMemory } from "./readers/in-memory.js";

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { Option, type Command } from "commander";
 import { InputError } from "../base/errors.js";
 import { toList } from "../base/values.js";

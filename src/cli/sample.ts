@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { StudyOptions } from "../load/options.js";
-import type { SheetOptions } from "../report/sample-sheet.js";
+import type { SheetOptions } from "../study/sample-sheet.js";
 import { addFlags, commaList, number } from "./flags.js";
 import { addInputs, needsOf, withStudy } from "./inputs.js";
 import { printLine } from "./output.js";
@@ -17,7 +17,7 @@ export function sampleCommand(): Command {
   return addInputs(addFlags(command, ["where"])).action((inputs: string[], flags: SheetOptions & StudyOptions) =>
     withStudy(inputs, { ...needsOf([flags.show]), ...flags }, async (study, { where }) => {
       const [{ writeSample }, { printNotes }] = await Promise.all([
-        import("../report/sample-sheet.js"),
+        import("../study/sample-sheet.js"),
         import("./print.js"),
       ]);
       const { path, records, size, notes } = await writeSample(study, { ...flags, where });

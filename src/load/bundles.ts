@@ -17,8 +17,14 @@ export const RUBRICS = "staged_rubrics";
 export const RUBRICS_TABLE = `CREATE TABLE ${RUBRICS}
   (__rubric BIGINT, __slot INTEGER, ${RUBRIC_COLUMNS.map((column) => `${column} VARCHAR`).join(", ")})`;
 
-/** `__indices` holds the rows' places in their file, if they were numbered. */
-export const BUNDLE_COLUMNS = "__rubric BIGINT, __marks VARCHAR, __indices INTEGER[]";
+/** `__indices` holds the rows' places in their file, if they were numbered. As a list, each row would get a copy of it. */
+export const BUNDLE_COLUMNS = "__rubric BIGINT, __marks VARCHAR, __indices VARCHAR";
+
+const INDEX_DIGITS = 10;
+
+export function indexSql(indices: string, slot: string): string {
+  return `coalesce(substr(${indices}, ${INDEX_DIGITS} * (${slot} - 1) + 1, ${INDEX_DIGITS})::INTEGER, 0)`;
+}
 
 /** The mark of a verdict that is neither 1, 0 nor blank. It is refused as a number out of range. */
 export const INVALID_MARK = "9";
@@ -32,7 +38,7 @@ export function unbundled(bundles: string, columns: readonly string[]): string {
   const described = columns.filter(isRubricColumn).map((column) => `r.${column}`);
   return `(SELECT b.* EXCLUDE (__rubric, __marks, __indices), ${described.join(", ")},
       ${markSql("b", "r")} AS met,
-      coalesce(b.__indices[r.__slot], 0) AS __index
+      ${indexSql("b.__indices", "r.__slot")} AS __index
     FROM ${bundles} AS b JOIN ${RUBRICS} AS r ON b.__rubric = r.__rubric)`;
 }
 
@@ -55,7 +61,7 @@ export async function bundledRows(
     ELSE ${withValue(typed("met"), (value) => `CASE WHEN ${value} IS NULL THEN '${NO_MARK}' WHEN ${value} = 1 THEN '1' WHEN ${value} = 0 THEN '0' ELSE '${INVALID_MARK}' END`)} END`;
   const bundles = await db.materialise(`SELECT ${shared.map(alias).join(", ")}, string_agg(${mark}, '') AS marks,
       string_agg(concat(${described.map(alias).join(", chr(0), ")}), chr(0)) AS rubric,
-      ${isNumbered ? "list(index)" : "NULL::INTEGER[]"} AS indices
+      ${isNumbered ? `string_agg(lpad(index::VARCHAR, ${INDEX_DIGITS}, '0'), '')` : "NULL::VARCHAR"} AS indices
     FROM (SELECT ${names.map((column) => `${columns.get(column)} AS ${alias(column)}`).join(", ")}, ${isBlankSql(source)} AS blank
       ${isNumbered ? ", (row_number() OVER () - 1)::INTEGER AS index" : ""} FROM ${source.relation})
     WHERE NOT blank GROUP BY ${shared.map(alias).join(", ")}`);

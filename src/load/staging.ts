@@ -6,7 +6,7 @@ import { databaseCause, type Anomaly, type SourceTable } from "../readers/reader
 import { NOT_JSON } from "../study/json-cells.js";
 import { numberKind, type TableKind } from "../study/schema.js";
 import type { StudyDetails } from "../study/study.js";
-import { BUNDLE_COLUMNS, bundledRows, isRubricColumn, RUBRICS, RUBRICS_TABLE, unbundled } from "./bundles.js";
+import { BUNDLE_COLUMNS, bundledRows, indexSql, isRubricColumn, RUBRICS, RUBRICS_TABLE, unbundled } from "./bundles.js";
 import { placeIn, sourceName, type Draft } from "./draft.js";
 import { isBlankSql, valueSql } from "./typing.js";
 
@@ -124,7 +124,7 @@ export class Staging {
   /** For verdicts that are still as they were staged: their bundles, which have every column but the items' own. */
   bundlesOf({ kind, relation }: Rows): string | undefined {
     if (kind !== "verdicts" || relation !== this.rows(kind)!.relation) return undefined;
-    return `(SELECT *, __source::BIGINT * ${POSITIONS_PER_PART} + coalesce(__indices[1], 0) AS __position FROM ${Staging.table(kind)})`;
+    return `(SELECT *, __source::BIGINT * ${POSITIONS_PER_PART} + ${indexSql("__indices", "1")} AS __position FROM ${Staging.table(kind)})`;
   }
 
   /** The names of the columns of all kinds of table. */

@@ -1,6 +1,6 @@
 /**
  * An episode's verdicts are held as one text, `__marks`, with a character for each: 1, 0, or a dash for none. Each item
- * of its rubric knows its slot in that text. DuckDB copies and counts text several times as fast as lists.
+ * of its rubric knows its slot in that text. DuckDB would copy a list for each item, where it only points at text.
  */
 
 export const NO_MARK = "-";

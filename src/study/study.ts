@@ -1,5 +1,5 @@
 import type { Database } from "../base/database.js";
-import { note, noteText, warning, type Note } from "../base/notes.js";
+import { noteFrom, noteText, type Note } from "../base/notes.js";
 import { identifier } from "../base/sql.js";
 import type { Value } from "../base/values.js";
 import { anomalyNotes, type Anomaly } from "./anomalies.js";
@@ -57,11 +57,6 @@ export interface StudyDetails {
   dropped?: Record<string, Value[]>;
 }
 
-/** A store keeps its notes as text. */
-function typed(text: string): Note {
-  return text.startsWith("Warning: ") ? warning(text.slice("Warning: ".length)) : note(text);
-}
-
 async function describe(db: Database, table: HeldTable): Promise<Map<string, Column>> {
   const types = [...(await db.columnsOf(table))].filter(([name]) => !name.startsWith("__"));
   if (types.length === 0) return new Map();
@@ -95,7 +90,7 @@ export class Study {
   ) {
     this.sources = details.sources;
     this.armColumns = details.armColumns;
-    this.remarks = [...details.notes.map(typed), ...anomalyNotes(details.anomalies, PLACES_IN_A_NOTE)];
+    this.remarks = [...details.notes.map(noteFrom), ...anomalyNotes(details.anomalies, PLACES_IN_A_NOTE)];
     this.notes = this.remarks.map(noteText);
   }
 

@@ -1,10 +1,12 @@
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Database } from "../../src/base/database.js";
 import { compare, consistency } from "../../src/index.js";
 import { buildReport } from "../../src/report/build.js";
 import { folder, studyOf, times } from "../support/index.js";
 import { displayOf, proseOf } from "../support/report.js";
-import { outcomes } from "../support/simulate.js";
+import { outcomes, randomFrom, rubricStudy } from "../support/simulate.js";
 
 async function reportOn(rows, yaml = "title: Results", options = {}) {
   const recipe = join(folder({ "mine.yaml": yaml }), "mine.yaml");
@@ -116,4 +118,20 @@ it("says wherever it gives a planned difference that it is adjusted", async () =
   expect(displayOf(report, "table", "primary-summary").caption).toContain("adjusted for age");
   expect(displayOf(report, "figure", "primary").caption).toMatch(/adjusted for age/);
   expect(text.match(/after adjustment for age/g)).toHaveLength(2);
+});
+
+it("says the same whichever section's queries end first", async () => {
+  const rows = rubricStudy({ cases: 24 });
+  const usual = await reportOn(rows);
+  const [random, { query }] = [randomFrom(1), Database.prototype];
+  const spy = vi.spyOn(Database.prototype, "query").mockImplementation(async function (sql) {
+    await sleep(40 * random() ** 4);
+    return query.call(this, sql);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const delayed = await reportOn(rows);
+  expect(spy).toHaveBeenCalled();
+  expect(delayed.data.findings).toEqual(usual.data.findings);
+  // The two studies differ in their folders, which only the methods name.
+  expect({ ...delayed.data.sections, methods: null }).toEqual({ ...usual.data.sections, methods: null });
 });

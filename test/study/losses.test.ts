@@ -200,3 +200,17 @@ it("a store of format 1 opens whole, and takes more", async () => {
   expect((await loadStore(join(path, "more.csv"), { db })).rows[0]).toEqual({ table: "episodes", rows: 7 });
   await check();
 });
+
+it("a store of format 2 opens whole", async () => {
+  const path = folder({ "old.duckdb": gunzipSync(readFileSync(fixture("store-format-2.duckdb.gz"))) });
+  const rows = await rowsOf(
+    open(join(path, "old.duckdb")),
+    "SELECT case_id, item_id, competency, met FROM verdicts ORDER BY ALL",
+  );
+  expect(rows.map(Object.values)).toEqual([
+    ["c1", "i1", "PC", 1],
+    ["c1", "i2", "MK", 0],
+    ["c1", "i3", "MK", null],
+    ["c2", "i1", "PC", 1],
+  ]);
+});

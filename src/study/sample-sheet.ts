@@ -2,11 +2,10 @@ import { existsSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { writeCsv } from "../base/csv.js";
 import { InputError } from "../base/errors.js";
-import { toList, unique } from "../base/values.js";
-import type { Drawn, SampleOptions } from "../study/sample.js";
-import { drawSample } from "../study/sample.js";
-import type { Study } from "../study/study.js";
 import { replaceFiles } from "../base/replace-files.js";
+import { toList, unique } from "../base/values.js";
+import { drawSample, type Drawn, type SampleOptions } from "./sample.js";
+import type { Study } from "./study.js";
 
 export interface SheetOptions extends SampleOptions {
   /** The CSV file to write: `labels.csv` by default. Transcripts go in a folder beside it. */
