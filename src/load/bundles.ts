@@ -1,6 +1,7 @@
 import type { Database } from "../base/database.js";
 import { InputError } from "../base/errors.js";
 import { identifier, withValue } from "../base/sql.js";
+import { allInOrder } from "../base/workers.js";
 import { markSql, NO_MARK } from "../study/marks.js";
 import { sourceName, type Draft } from "./draft.js";
 import { isBlankSql, valueSql } from "./typing.js";
@@ -80,10 +81,12 @@ export async function bundledRows(
 
   const spread = described.map((column, index) => `unnest(cells[${index + 1}:-1:${width}]) AS ${alias(column)}`);
   const named = (column: string): string => `${typed(column)} AS ${identifier(column)}`;
-  await db.run(`INSERT INTO ${RUBRICS} BY NAME SELECT __rubric, __slot, ${described.map(named).join(", ")}
-      FROM (SELECT number AS __rubric, unnest(range(1, size + 1)) AS __slot, ${spread.join(", ")} FROM ${cells});
-    INSERT INTO ${table} BY NAME SELECT ${id} AS __source, ${number} AS __rubric, marks AS __marks, indices AS __indices,
-      ${shared.map(named).join(", ")} FROM ${bundles} JOIN ${rubrics} USING (rubric)`);
+  await allInOrder([
+    db.run(`INSERT INTO ${RUBRICS} BY NAME SELECT __rubric, __slot, ${described.map(named).join(", ")}
+      FROM (SELECT number AS __rubric, unnest(range(1, size + 1)) AS __slot, ${spread.join(", ")} FROM ${cells})`),
+    db.run(`INSERT INTO ${table} BY NAME SELECT ${id} AS __source, ${number} AS __rubric, marks AS __marks, indices AS __indices,
+      ${shared.map(named).join(", ")} FROM ${bundles} JOIN ${rubrics} USING (rubric)`),
+  ]);
   await db.drop(bundles, rubrics);
   return total!.rows ?? 0;
 }

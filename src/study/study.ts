@@ -2,6 +2,7 @@ import type { Database } from "../base/database.js";
 import { noteFrom, noteText, type Note } from "../base/notes.js";
 import { identifier } from "../base/sql.js";
 import type { Value } from "../base/values.js";
+import { allInOrder } from "../base/workers.js";
 import { anomalyNotes, type Anomaly } from "./anomalies.js";
 import { markSql } from "./marks.js";
 import { countsSql, findPoints, type Points } from "./points.js";
@@ -99,17 +100,17 @@ export class Study {
     await db.run(`CREATE VIEW verdicts AS ${verdictsQuery()}`);
     if ((await db.number("SELECT count(*) FROM rubrics")) && !(await db.columnsOf("episodes")).has(RUBRIC_LENGTH))
       await db.run(`ALTER TABLE episodes ADD ${RUBRIC_LENGTH} INTEGER; UPDATE episodes SET ${RUBRIC_LENGTH} = __items`);
-    const columns = {
-      episodes: await describe(db, "episodes"),
-      verdicts: new Map([
-        ...(await describe(db, "rubrics")),
-        ...(await describe(db, "marks")),
-        ["met", { isNumber: true, hasValues: (await db.number("SELECT max(__judged) FROM episodes")) > 0 }],
-      ]),
-      facts: await describe(db, "facts"),
-      summaries: await describe(db, "summaries"),
-      ratings: await describe(db, "ratings"),
-    };
+    const [episodes, rubrics, marks, facts, summaries, ratings, judged] = await allInOrder([
+      describe(db, "episodes"),
+      describe(db, "rubrics"),
+      describe(db, "marks"),
+      describe(db, "facts"),
+      describe(db, "summaries"),
+      describe(db, "ratings"),
+      db.number("SELECT max(__judged) FROM episodes"),
+    ]);
+    const verdicts = new Map([...rubrics, ...marks, ["met", { isNumber: true, hasValues: judged > 0 }]]);
+    const columns = { episodes, verdicts, facts, summaries, ratings };
     const points = await findPoints(db, columns.verdicts);
     if (points?.isSigned) {
       await db.run(`UPDATE episodes AS e SET __met = c.__met FROM (SELECT __episode, ${countsSql(points)} FROM verdicts GROUP BY ALL) AS c
