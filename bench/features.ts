@@ -28,10 +28,9 @@ const FEATURES: Feature[] = [
   ["fit", "episodes.csv", { formula: MIXED }],
   ["power", "episodes.csv", { between: "model" }],
   ["rank", "episodes.csv", { between: "model" }],
-  ...["consistency", "correlate", "curve", "drop", "failures", "pairings", "cost", "dissent"].map((command): Feature => [
-    command,
-    "episodes.csv",
-  ]),
+  ...["consistency", "correlate", "curve", "drop", "failures", "pairings", "cost", "dissent"].map(
+    (command): Feature => [command, "episodes.csv"],
+  ),
   ["coverage", "episodes.csv facts.csv"],
   ...["hardest", "agreement", "audit"].map((command): Feature => [command, "rubrics.csv"]),
   ["agreement", "ratings.csv"],

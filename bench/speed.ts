@@ -28,6 +28,11 @@ const POLARS = [flags.python, join(flags.peer, "peer_polars.py")];
 const LME4 = [flags.rscript, join(flags.peer, "peer.R")];
 const FORMULA = "met ~ model + competency + (1 | cluster) + (1 | case_id)";
 
+/** The least that any program on DuckDB must do: start it, and add up each case's verdicts, with no check and no draw. */
+const FLOOR = `const duckdb = require("@duckdb/node-bindings");
+const sql = \`SELECT sum(met), count(*) FROM read_csv('\${process.argv[1]}', sample_size = 100) GROUP BY model, cluster, case_id\`;
+duckdb.open().then(duckdb.connect).then((connection) => duckdb.query(connection, sql));`;
+
 /** Node cannot ask for a child's peak memory, and the peer needs Python anyway. */
 const MEASURE = `
 import os, subprocess, sys, time
@@ -89,6 +94,7 @@ try {
       ["rates against SciPy", rates, [...PEER, "rates", study, "--engine", "scipy"], few],
       ["compare against pandas", compare, [...PEER, "compare", study], runs],
       ["compare against Polars", compare, [...POLARS, "compare", study], runs],
+      ["the floor against Polars", [process.execPath, "-e", FLOOR, study], [...POLARS, "compare", study], runs],
       ["fit against lme4", [...ANALYZE, "fit", study, "--formula", FORMULA], [...LME4, study], few],
     ];
     for (const [job, ...rest] of jobs) rows.push(...race(`${job}, scale ${scale}`, ...rest));
