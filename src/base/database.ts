@@ -25,7 +25,8 @@ export class Database {
   private scratchCount = 0;
   private readonly scratchTables = new Set<string>();
   private readonly idle: duckdb.DuckDBConnection[] = [];
-  private isConfined = false;
+  private lastJob: Promise<unknown> = Promise.resolve();
+  private confinement?: Promise<void>;
   private readonly writers = new Set<TableWriter>();
 
   private constructor(
@@ -123,9 +124,9 @@ export class Database {
    * the database reaches no files but its own scratch files.
    */
   async select(sql: string, schema: string, most: number): Promise<{ columns: string[]; rows: unknown[][] } | null> {
-    if (!this.isConfined)
-      await this.run(`SET allowed_directories = [${literal(this.folder)}]; SET enable_external_access = false`);
-    this.isConfined = true;
+    await (this.confinement ??= this.run(
+      `SET allowed_directories = [${literal(this.folder)}]; SET enable_external_access = false`,
+    ));
     const connection = await this.instance.connect();
     try {
       await connection.run(`USE ${schema}; BEGIN TRANSACTION READ ONLY`);
@@ -187,9 +188,14 @@ export class Database {
     return writer.table;
   }
 
-  /** Runs a job that may make scratch files. They can hold transcripts, so they go when it ends, however it does. */
+  /**
+   * Runs a job that may make scratch files. They can hold transcripts, so they go when it ends, however it does. Such
+   * jobs share a folder, and so take turns.
+   */
   withScratchFiles<Result>(job: () => Promise<Result>): Promise<Result> {
-    return withoutLeftovers([join(this.folder, "files")], job, [this.folder]).catch((error: unknown) => {
+    const result = this.lastJob.then(() => withoutLeftovers([join(this.folder, "files")], job, [this.folder]));
+    this.lastJob = result.catch(() => {});
+    return result.catch((error: unknown) => {
       throw asScratchError(error);
     });
   }

@@ -67,6 +67,7 @@ export function limitsOf(draws: Gaps, low: number, high: number): { lower: numbe
   const [lowAt, highAt, skipped] = [(count - 1) * low, (count - 1) * high, count - kept];
   if (lowAt <= lows - 1 && highAt - skipped >= lows)
     return { lower: valueAt(held, 0, lows, lowAt), upper: valueAt(held, lows, kept, highAt - skipped) };
-  setAside(draws, count, 0, 0);
-  return { lower: valueAt(held, 0, count, lowAt), upper: valueAt(held, 0, count, highAt) };
+  // A draw that is not a number is never held.
+  const all = setAside(draws, count, 0, 0);
+  return { lower: valueAt(held, 0, all, lowAt), upper: valueAt(held, 0, all, highAt - (count - all)) };
 }

@@ -29,8 +29,8 @@ function toValue(cell: unknown): Value {
 /** The rows of one SELECT over `episodes`, `verdicts`, `facts`, `cases`, `summaries` and `ratings`. It can change nothing. */
 export async function query(study: Study, sql: string): Promise<QueryResult> {
   const views = viewsOf(study, (table) => `${CATALOG}.main.${table}`);
-  const statements = [...views].map(([name, view]) => `CREATE VIEW IF NOT EXISTS ${SCHEMA}.${name} AS ${view}`);
-  await study.db.run(`ATTACH IF NOT EXISTS ':memory:' AS ${SCHEMA}; ${statements.join(";")}`);
+  const statements = [...views].map(([name, view]) => `CREATE VIEW ${SCHEMA}.${name} AS ${view}`);
+  await study.once("views", () => study.db.run(`ATTACH ':memory:' AS ${SCHEMA}; ${statements.join(";")}`));
   const result = await study.db.select(sql, SCHEMA, MOST_ROWS + 1).catch((error: unknown) => {
     const message = messageOf(error).replace(/^Failed to \w+ statements?: /, "");
     if (/base table|read-only|not a table/.test(message)) throw new InputError(READ_ONLY);

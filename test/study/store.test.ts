@@ -249,3 +249,17 @@ describe("export", () => {
     ).toContain("Choose episodes");
   });
 });
+
+it("answers queries that are asked side by side", async () => {
+  const study = await open(join(folder({ "a.csv": "case_id,success\n1,1\n2,0\n" }), "a.csv"));
+  const answers = await Promise.all(times(8, (at) => query(study, `SELECT count(*) + ${at} AS n FROM episodes`)));
+  expect(answers.map(({ rows }) => rows[0].n)).toEqual(times(8, (at) => 2 + at));
+});
+
+it("writes exports that are asked for side by side", async () => {
+  const path = folder({ "a.csv": "case_id,success\n1,1\n2,0\n" });
+  const study = await open(join(path, "a.csv"));
+  const outs = ["b.csv", "c.arrow", "d.arrow", "e.parquet", "f.json"].map((name) => join(path, name));
+  await Promise.all(outs.map((out) => exportStudy(study, { out })));
+  for (const out of outs) expect((await rates(await open(out))).rows).toMatchObject([{ cases: 2, estimate: 0.5 }]);
+});
