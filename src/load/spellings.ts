@@ -14,7 +14,10 @@ const MOST_LABELS = 1000;
 const LONGEST_LABEL = 200;
 
 function letters(text: string): string {
-  return text.toLowerCase().replace(/\band\b|[^\p{L}\p{N}]/gu, "");
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\band\b|[^\p{L}\p{N}]/gu, "");
 }
 
 /** Beside case and spacing, a label is the same with full-width letters, unseen characters or a closing full stop. */

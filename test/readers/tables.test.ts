@@ -335,3 +335,13 @@ it("reads a workbook whole on a machine so busy that every step seems slow", asy
   const env = { ...process.env, NODE_OPTIONS: "--import data:text/javascript,globalThis.t=0;Date.now=()=>t+=10" };
   expect((await analyzeJson(["rates", "a.xlsx"], { cwd, env })).rows).toMatchObject([{ cases: 5000, estimate: 0.25 }]);
 });
+
+it("reads a competency that is typed in full-width letters as its code", async () => {
+  const rows = ["PC", "ＰＣ", "Ｐａｔｉｅｎｔ　ｃａｒｅ"].map((competency, at) => ({
+    case_id: at,
+    item_id: 1,
+    competency,
+    met: 1,
+  }));
+  expect(await rowsOf(studyOf(rows), "SELECT DISTINCT competency FROM verdicts")).toEqual([{ competency: "PC" }]);
+});
